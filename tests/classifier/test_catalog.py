@@ -7,6 +7,8 @@ from classifier.catalog.checking import cause_problems
 from classifier.explain import general_remedy
 from tests.classifier.support import SAMPLES, catalog, scan, scan_bytes
 
+PUBLISHED = set((SAMPLES / "cause_ids.txt").read_text().split())
+
 
 @pytest.mark.parametrize("cause_id", sorted(catalog().causes))
 def test_a_cause_matches_its_examples_and_none_of_its_near_misses(cause_id):
@@ -17,7 +19,11 @@ def test_a_cause_matches_its_examples_and_none_of_its_near_misses(cause_id):
 
 
 def test_every_published_id_is_in_the_catalog():
-    assert set((SAMPLES / "cause_ids.txt").read_text().split()) <= set(catalog().causes)
+    assert not PUBLISHED - catalog().causes.keys(), "a published id is never removed or renamed"
+
+
+def test_every_cause_is_listed_as_published():
+    assert not catalog().causes.keys() - PUBLISHED, "add it to tests/samples/cause_ids.txt"
 
 
 def yaml_documents(remedy):
