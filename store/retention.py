@@ -152,7 +152,10 @@ def _forget_runs(engine: sa.Engine, before: int) -> None:
             connection.execute(
                 t.runs.delete().where(t.runs.c.id.in_(connection.scalars(gone.returning(states.run_id)).all()))
             )
-    has_runs = sa.exists().where(*(t.runs.c[name] == t.workloads.c[name] for name in ("cluster", "workload")))
+    run, workload = t.runs.c, t.workloads.c
+    # A node's workload has no namespace, whatever its runs have.
+    in_namespace = workload.namespace.in_((run.namespace, ""))
+    has_runs = sa.exists().where(run.cluster == workload.cluster, run.workload == workload.workload, in_namespace)
     _delete_in_steps(engine, t.workloads, ~has_runs)
 
 

@@ -92,3 +92,12 @@ def test_a_drop_that_a_crash_cut_short_is_finished(site):
     retain(site)
     with site.engine.connect() as connection:
         assert partitions.table_days(connection) == []
+
+
+def test_a_workload_is_forgotten_though_its_namesake_in_another_namespace_lives(site):
+    arrive(site, traceback(), 1, namespace="prod")
+    arrive(site, "a healthy line", 20, namespace="staging")
+    site.settle()
+    retain(site)
+    with site.engine.connect() as connection:
+        assert connection.scalars(sa.select(tables.workloads.c.namespace)).all() == ["prod"]
