@@ -53,7 +53,7 @@ def create_token(connection: sa.Connection, caller: Caller, life: timedelta | No
         scopes=sorted(caller.permissions),
         cluster=caller.scope.cluster,
         namespaces=list(caller.scope.namespaces),
-        expires_at=sa.func.now() + life if life else None,
+        expires_at=None if life is None else sa.func.now() + life,
     )
     return _token(connection.execute(insert.returning(tokens)).mappings().one()), secret
 

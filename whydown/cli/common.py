@@ -56,6 +56,11 @@ def classifier_or_fail(own_causes: Path | None) -> "Classifier":
         fail(f"WHYDOWN_SECOND_OPINION: {error}")
 
 
+def comma_separated(given: list[str] | None) -> list[str]:
+    """Gives the values of an option that may be repeated, or hold commas."""
+    return [value.strip() for values in given or () for value in values.split(",")]
+
+
 def print_json(value: object) -> None:
     import msgspec
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from whydown.cli.common import AsJson, fail, print_json, printable, warn
+from whydown.cli.common import AsJson, comma_separated, fail, print_json, printable, warn
 from whydown.cli.database import DatabaseUrl, DataDir, database_or_fail, settings_or_fail
 
 app = typer.Typer(help="Create, list and revoke access tokens. Changes need no restart.", no_args_is_help=True)
@@ -25,16 +25,16 @@ def create(
     from store.tokens import PERMISSIONS, Caller, create_token
     from whydown.settings import parse_span
 
-    scopes, namespaces = (",".join(given or ()).split(",") for given in (scope, namespace))
+    scopes, namespaces = comma_separated(scope), comma_separated(namespace)
     if unknown := set(scopes) - set(PERMISSIONS):
         fail(f"there is no scope {min(unknown)!r}; there are {', '.join(PERMISSIONS)}")
-    if cluster == "" or (namespace and "" in namespaces):
+    if cluster == "" or "" in namespaces:
         fail("a cluster or namespace cannot be empty")
     try:
         life = parse_span(expires)
     except ValueError as error:
         fail(f"--expires {error}")
-    holder = Caller(printable(name), frozenset(scopes), Scope(cluster, tuple(filter(None, namespaces))))
+    holder = Caller(printable(name), frozenset(scopes), Scope(cluster, tuple(namespaces)))
     with database_or_fail(settings_or_fail(data_dir=data_dir, database_url=database_url)) as engine:
         with engine.begin() as connection:
             token, secret = create_token(connection, holder, life)

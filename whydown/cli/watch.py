@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from whydown.cli.common import fail
+from whydown.cli.common import comma_separated, fail
 from whydown.cli.remote import DEFAULT_URL, CaFile, ClusterName, ServerToken, ServerUrl, client_or_fail
 
 _NO_CLIENT = (
@@ -35,7 +35,7 @@ def watch(
     context: Annotated[str | None, typer.Option(metavar="NAME", help="The kubeconfig's context.")] = None,
 ) -> None:
     """Follow a cluster's pods, nodes and Events, and send what they say to a server."""
-    namespaces = [name.strip() for names in namespace or () for name in names.split(",")]
+    namespaces = comma_separated(namespace)
     for name in namespaces:
         if not re.fullmatch(r"[a-z0-9-]{1,63}", name):
             fail(f"--namespace: {name!r} is not a namespace's name")
