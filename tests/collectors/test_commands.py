@@ -97,6 +97,12 @@ def test_an_incident_is_listed_and_shown_with_its_fix(server, ask):
     assert json.loads(ask("show", incident["id"], "--json").stdout) == incident
 
 
+def test_an_address_before_show_wins_over_the_variable(server, ask, monkeypatch):
+    monkeypatch.setenv("WHYDOWN_URL", "no address")
+    (incident,) = server.incidents(cluster="shown", workload="vision")
+    assert json.loads(ask("--json", "show", incident["id"]).stdout) == incident
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [(["show", "999999"], "404"), (["--severity", "dire"], "severity"), (["--since", "soonish"], "length of time")],

@@ -8,17 +8,9 @@ import httpx
 import pytest
 import sqlalchemy as sa
 
+from tests.commands.support import OWN_CAUSE
 from tests.support.records import records, traceback
 from tests.support.sites import WHYDOWN, eventually, run_whydown
-
-OWN_CAUSE = """
-id: shop.upside-down
-summary: A widget is upside down
-depth: 80
-meaning: It was put in the wrong way.
-signatures: [{match: widget is upside down}]
-remedy: Turn it over.
-"""
 
 
 def test_sigterm_lets_an_upload_finish_and_empties_the_queue(serve, engine):

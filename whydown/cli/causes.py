@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from whydown.cli.common import AsJson, CausesDir, catalog_or_fail, fail, print_json, printable
+from whydown.cli.common import AsJson, CausesDir, catalog_or_fail, fail, is_typed, print_json, printable
 
 app = typer.Typer(help="List, show and test the causes that whydown knows.")
 
@@ -45,6 +45,7 @@ def show(cause_id: Annotated[str, typer.Argument(metavar="ID")], causes: CausesD
 
 @app.command()
 def test(
+    context: typer.Context,
     folder: Annotated[
         Path | None, typer.Argument(envvar="WHYDOWN_CAUSES_DIR", help="Your causes. Without it, the built-in ones.")
     ] = None,
@@ -54,6 +55,8 @@ def test(
     from classifier.catalog.checking import check_causes
     from classifier.wording import plural
 
+    if context.parent and (before := context.parent.params["causes"]) and not is_typed(context, "folder"):
+        folder = Path(before)
     try:
         count, problems = check_causes(folder)
     except CatalogError as error:

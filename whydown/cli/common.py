@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
@@ -12,11 +12,26 @@ if TYPE_CHECKING:
     from classifier.catalog import Catalog
     from classifier.classifier import Classifier
 
+
+def is_typed(context: typer.Context, name: str) -> bool:
+    """Says whether the value is from the command line, and not from a variable or a default."""
+    source = context.get_parameter_source(name)
+    return source is not None and source.name == "COMMANDLINE"
+
+
+def inherited(context: typer.Context, parameter: typer.CallbackParam, value: Any) -> Any:
+    """Lets an option come before the subcommand too. With a `default_map`, its variable would win over it."""
+    name = parameter.name or ""
+    return context.parent.params.get(name, value) if context.parent and not is_typed(context, name) else value
+
+
 CausesDir = Annotated[
     Path | None,
-    typer.Option("--causes", envvar="WHYDOWN_CAUSES_DIR", metavar="DIR", help="A folder of your own causes."),
+    typer.Option(
+        "--causes", envvar="WHYDOWN_CAUSES_DIR", metavar="DIR", callback=inherited, help="A folder of your own causes."
+    ),
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsJson = Annotated[bool, typer.Option("--json", callback=inherited, help="Print JSON.")]
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 

@@ -39,9 +39,6 @@ def list_incidents(
 ) -> None:
     """List a server's incidents, the one to read first at the top."""
     if context.invoked_subcommand:
-        # So that these may come before `show` too.
-        shared = {"url": url, "token": token, "ca_file": ca_file, "as_json": as_json}
-        context.default_map = {"show": {name: value for name, value in shared.items() if value}}
         return
     from whydown.client import ServerError
 
