@@ -11,7 +11,7 @@ from rich.text import Text
 
 from classifier import wording
 from classifier.incident import UNKNOWN, Incident
-from whydown.cli.common import printable
+from whydown.terminal import printable
 
 SEVERITY_STYLES = {"critical": "bold white on red", "error": "bold black on yellow", "warning": "bold reverse"}
 _WIDEST = 120

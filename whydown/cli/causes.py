@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from whydown.cli.common import AsJson, CausesDir, catalog_or_fail, fail, is_typed, print_json, printable
+from whydown.cli.common import AsJson, CausesDir, catalog_or_fail, fail, is_typed, print_json
+from whydown.terminal import printable
 
 app = typer.Typer(help="List, show and test the causes that whydown knows.")
 

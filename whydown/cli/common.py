@@ -1,12 +1,13 @@
 """Options and error handling that the subcommands share."""
 
 import os
-import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
+
+from whydown.terminal import warn
 
 if TYPE_CHECKING:
     from classifier.catalog import Catalog
@@ -32,16 +33,6 @@ CausesDir = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", callback=inherited, help="Print JSON.")]
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """Keeps a log's control characters from acting on the terminal."""
-    return _CONTROL.sub("\ufffd", text)
-
-
-def warn(message: object) -> None:
-    print(printable(f"whydown: {message}"), file=sys.stderr)
 
 
 def fail(message: object) -> NoReturn:

@@ -5,8 +5,9 @@ from urllib.parse import quote
 
 import typer
 
-from whydown.cli.common import AsJson, fail, print_json, printable, warn
+from whydown.cli.common import AsJson, fail, print_json
 from whydown.cli.remote import DEFAULT_URL, CaFile, ServerToken, ServerUrl, client_or_fail
+from whydown.terminal import printable, warn
 
 app = typer.Typer()
 _ACTIVE = ["open", "acknowledged"]

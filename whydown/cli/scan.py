@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from whydown.cli.common import AsJson, CausesDir, classifier_or_fail, fail, print_json, warn
+from whydown.cli.common import AsJson, CausesDir, classifier_or_fail, fail, print_json
+from whydown.terminal import warn
 
 
 class Threshold(StrEnum):

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
-from whydown.cli.common import fail, warn
+from whydown.cli.common import fail
 from whydown.cli.remote import DEFAULT_URL, CaFile, ClusterName, ServerToken, ServerUrl, client_or_fail
+from whydown.terminal import warn
 
 if TYPE_CHECKING:
     from whydown.shipping.sender import Sender

@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from whydown.cli.common import AsJson, comma_separated, fail, print_json, printable, warn
+from whydown.cli.common import AsJson, comma_separated, fail, print_json
 from whydown.cli.database import DatabaseUrl, DataDir, database_or_fail, settings_or_fail
+from whydown.terminal import printable, warn
 
 app = typer.Typer(help="Create, list and revoke access tokens. Changes need no restart.", no_args_is_help=True)
 
