@@ -1,7 +1,6 @@
 """`whydown serve` and `whydown worker`"""
 
 import os
-import signal
 import threading
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +9,7 @@ import typer
 
 from whydown.cli.common import CausesDir, classifier_or_fail
 from whydown.cli.database import DatabaseUrl, DataDir, database_or_fail, settings_or_fail
+from whydown.signals import set_on_signal
 
 
 def serve(
@@ -55,8 +55,7 @@ def worker(
 ) -> None:
     """Classify, alert and apply retention, for servers that run with --no-worker."""
     stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
+    set_on_signal(stop)
     if with_parent:
         os.nice(5)  # Shippers wait for the server, and a worker that has fallen behind does more with less.
         threading.Thread(target=_stop_at_end_of_input, args=(stop,), daemon=True).start()

@@ -3,7 +3,6 @@
 import contextlib
 import io
 import os
-import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
@@ -12,6 +11,7 @@ import typer
 
 from whydown.cli.common import fail
 from whydown.cli.remote import DEFAULT_URL, CaFile, ClusterName, ServerToken, ServerUrl, client_or_fail
+from whydown.signals import set_on_signal
 from whydown.terminal import warn
 
 if TYPE_CHECKING:
@@ -58,8 +58,7 @@ def ship(
     logging.basicConfig(format="whydown: %(message)s")
     attempts = None if retries is None and follow else 1 + (_RETRIES if retries is None else retries)
     sender = Sender(client_or_fail(url, token, ca_file), names, attempts)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: sender.stop.set())
+    set_on_signal(sender.stop)
     try:
         complete = _ship_all(paths or [Path("-")], sender, state_dir, follow=follow)
     except (ServerError, BadInput) as error:

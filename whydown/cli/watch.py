@@ -2,7 +2,6 @@
 
 import logging
 import re
-import signal
 import threading
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,6 +11,7 @@ import typer
 
 from whydown.cli.common import comma_separated, fail
 from whydown.cli.remote import DEFAULT_URL, CaFile, ClusterName, ServerToken, ServerUrl, client_or_fail
+from whydown.signals import set_on_signal
 
 _NO_CLIENT = (
     "`watch` needs the Kubernetes client, which is an optional extra. In whydown's source folder, run "
@@ -44,9 +44,7 @@ def watch(
     if not find_spec("kubernetes"):
         fail(_NO_CLIENT)
     stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        # From another thread, as this one may hold the event's lock when the signal comes.
-        signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
+    set_on_signal(stop)
     # Plain text, so that the YAML in an explanation can be copied.
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("whydown").setLevel(logging.INFO)
