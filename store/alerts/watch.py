@@ -2,16 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
-from ingest.timestamps import to_datetime
+from ingest.timestamps import from_datetime, to_datetime
 from store.alerts.tables import alert_watch
 from store.tables import queue, run_states
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 
 
@@ -40,7 +39,7 @@ def arrivals_of_old_logs(connection: sa.Connection, arrivals: Collection[datetim
     """Gives the times of arrival at which only lines that were older than `age` came."""
     if not arrivals:
         return set()
-    wanted = {(moment - _EPOCH) // _MICROSECOND: moment for moment in arrivals}
+    wanted = {from_datetime(moment): moment for moment in arrivals}
     column = run_states.c
     query = sa.select(column.received).where(column.received.in_(wanted)).group_by(column.received)
     old = query.having(

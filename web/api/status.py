@@ -40,8 +40,8 @@ def get_status(app: App, caller: Reader) -> Response:
     with app.transaction() as connection:
         totals = health.totals(connection, caller.scope)
     catalog = app.classifier.catalog
-    about = {"version": VERSION, "catalog": catalog.version, "slow_patterns": sorted(catalog.slow_patterns)}
-    return json_response(ServerStatus(**vars(totals), **about))  # type: ignore[arg-type]
+    slow = sorted(catalog.slow_patterns)
+    return json_response(ServerStatus(**vars(totals), version=VERSION, catalog=catalog.version, slow_patterns=slow))
 
 
 @router.get("/workloads", response_model=Workloads)

@@ -8,9 +8,17 @@ from whydown.cli import alerts, causes, incidents, maintain, scan, serve, ship, 
 from whydown.tuning import tune_process
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (scan.scan, serve.serve, ship.ship, watch.watch, serve.worker, maintain.migrate, maintain.reclassify):
+for command in (
+    scan.scan,
+    serve.serve,
+    ship.ship,
+    watch.watch,
+    serve.worker,
+    maintain.migrate,
+    maintain.reclassify,
+    train.train,
+):
     app.command()(command)
-app.command()(train.train)
 for name, module in {"incidents": incidents, "causes": causes, "token": token, "alerts": alerts}.items():
     app.add_typer(module.app, name=name)
 

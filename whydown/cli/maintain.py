@@ -26,7 +26,7 @@ def reclassify(data_dir: DataDir = None, database_url: DatabaseUrl = None, cause
         with engine.connect() as connection:
             workloads = all_workloads(connection)
         worker = Worker(engine, classifier_or_fail(settings.causes_dir))
-        bar = {"console": Console(stderr=True), "transient": True, "disable": not sys.stderr.isatty()}
-        for workload in track(workloads, "Reading", **bar):  # type: ignore[arg-type]
+        hidden = not sys.stderr.isatty()
+        for workload in track(workloads, "Reading", console=Console(stderr=True), transient=True, disable=hidden):
             worker.reclassify(workload)
     print(f"Reclassified {plural(len(workloads), 'workload')}.")

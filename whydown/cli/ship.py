@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from whydown.shipping.sender import Sender
 
 _RETRIES = 8
+_NOTES = {"duplicates": "that the server had already", "dropped": "that it dropped by a rule or quota"}
 
 
 def ship(
@@ -69,9 +70,6 @@ def ship(
     print(f"Sent {lines['stored']:,} new line{'s' * (lines['stored'] != 1)}{''.join(notes)}.")
     if not complete or (sender.stop.is_set() and not follow):
         raise typer.Exit(2)
-
-
-_NOTES = {"duplicates": "that the server had already", "dropped": "that it dropped by a rule or quota"}
 
 
 def _ship_all(paths: list[Path], sender: "Sender", state_dir: Path | None, *, follow: bool) -> bool:
