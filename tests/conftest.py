@@ -2,6 +2,7 @@ import contextlib
 import itertools
 import os
 import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from store import schema
 from store.connection import StoreError, create_engine
 from store.embedded import embedded_postgres
 from store.embedded.binaries import find_binaries
+from tests.support.programs import need
 from tests.support.sites import LocalSite, Server
 from web.app import create_app
 from whydown.server import build_services
@@ -115,3 +117,14 @@ def serve(database_url, tmp_path):
     yield start
     for server in servers:
         server.stop()
+
+
+@pytest.fixture(scope="session")
+def certificate(tmp_path_factory):
+    """Gives the paths of a certificate for localhost, and of its key."""
+    need("openssl")
+    folder = tmp_path_factory.mktemp("tls")
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=localhost -keyout key.pem -out cert.pem"
+    names = ["-addext", "subjectAltName=DNS:localhost,IP:127.0.0.1"]
+    subprocess.run([*command.split(), *names], cwd=folder, check=True, capture_output=True)
+    return folder / "cert.pem", folder / "key.pem"

@@ -1,6 +1,4 @@
 import contextlib
-import shutil
-import subprocess
 from types import SimpleNamespace
 
 import pytest
@@ -19,18 +17,6 @@ def server(new_database, tmp_path_factory):
         running.forward_port = port
         yield running
         running.stop()
-
-
-@pytest.fixture(scope="session")
-def certificate(tmp_path_factory):
-    """Gives the paths of a certificate for localhost, and of its key."""
-    if not shutil.which("openssl"):
-        pytest.skip("openssl is not on PATH")
-    folder = tmp_path_factory.mktemp("tls")
-    command = "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=localhost -keyout key.pem -out cert.pem"
-    names = ["-addext", "subjectAltName=DNS:localhost,IP:127.0.0.1"]
-    subprocess.run([*command.split(), *names], cwd=folder, check=True, capture_output=True)
-    return folder / "cert.pem", folder / "key.pem"
 
 
 @pytest.fixture

@@ -1,5 +1,4 @@
 import json
-import shutil
 import socket
 import ssl
 import subprocess
@@ -57,20 +56,16 @@ def test_ingest_and_classification_run_apart_and_outlast_an_outage(serve, engine
     assert worker.returncode == 0
 
 
-def test_tokens_from_the_command_work_over_tls(serve, database_url, tmp_path):
-    if not shutil.which("openssl"):
-        pytest.skip("openssl is not installed")
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    server = serve("--tls-cert", certificate, "--tls-key", key, "--no-worker", WHYDOWN_AUTH="required")
+def test_tokens_from_the_command_work_over_tls(serve, database_url, certificate):
+    chain, key = certificate
+    server = serve("--tls-cert", chain, "--tls-key", key, "--no-worker", WHYDOWN_AUTH="required")
     env = {"WHYDOWN_DATABASE_URL": database_url}
     token = run_whydown("token", "create", "grafana", "--scope", "read", "--namespace", "ml", env=env).stdout.strip()
 
     def status():
         url, headers = f"https://127.0.0.1:{server.port}/api/v1/status", {"Authorization": f"Bearer {token}"}
         return httpx.get(
-            url, headers=headers, verify=ssl.create_default_context(cafile=certificate), trust_env=False
+            url, headers=headers, verify=ssl.create_default_context(cafile=chain), trust_env=False
         ).status_code
 
     assert status() == 200

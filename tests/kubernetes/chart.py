@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from tests.kubernetes.control_plane import need
+from tests.support.programs import need
 
 ROOT = Path(__file__).parents[2]
 CHART = ROOT / "deploy" / "helm" / "whydown"

@@ -3,7 +3,8 @@ import subprocess
 
 import pytest
 
-from tests.kubernetes.control_plane import ControlPlane, need
+from tests.kubernetes.control_plane import ControlPlane
+from tests.support.programs import need
 from tests.support.sites import WHYDOWN, Server, eventually
 
 TOKEN = "0123456789abcdef"

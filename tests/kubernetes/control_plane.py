@@ -3,20 +3,13 @@
 import contextlib
 import json
 import secrets
-import shutil
 import ssl
 import subprocess
 import time
 
 import httpx
-import pytest
 
 from tests.support.sites import eventually, free_port
-
-
-def need(*programs):
-    if missing := [name for name in programs if not shutil.which(name)]:
-        pytest.skip(f"not on PATH: {', '.join(missing)}")
 
 
 def run(*command, stdin=None):

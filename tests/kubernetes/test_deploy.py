@@ -10,7 +10,8 @@ import pytest
 
 from store.tokens import digest_of
 from tests.kubernetes.chart import CHART, EVERYTHING, ROOT, helm, render
-from tests.kubernetes.control_plane import need, run
+from tests.kubernetes.control_plane import run
+from tests.support.programs import need
 from web.given_tokens import GivenTokens
 from whydown.settings import Settings
 
