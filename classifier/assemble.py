@@ -14,11 +14,12 @@ from msgspec.structs import replace
 from classifier import stacks
 from classifier.catalog import Catalog
 from classifier.catalog.schema import MARK_KINDS
+from classifier.digits import LONGEST_REMEMBERED
 from classifier.fingerprint_v1 import mask_ids
 from classifier.line import DEBUG, ERROR, WARNING, Line
 from classifier.reach import GAP, QUIET, REACH
-from classifier.stacks import Frame, Shape
-from classifier.unwrap import Unwrapped
+from classifier.stacks import Frame
+from classifier.unwrap import Unwrapped, stays_as_it_is
 from ingest.subjects import PROMPT
 
 _FRAME_GAP = 60
@@ -26,10 +27,11 @@ _FRAME_GAP = 60
 _TAIL_GAP = 20
 _TAIL_LINES = 14
 _OWN_MESSAGE_KINDS = frozenset((*MARK_KINDS, "attempts", "symptoms"))
-_JAVA_SHAPES = (Shape.EXCEPTION, Shape.CAUSED_BY, Shape.FRAME_BELOW)
+_JAVA_SHAPES = ("exception", "caused by", "frame below")
 _OUTERMOST = ("<module>", "_run_module_as_main", "_bootstrap")
 _PYTHON_WARNING = re.compile(r"\.py:\d+: \w*Warning: ")
 _WARNING_CODE = re.compile(r"  \S|\s*[\w.]*warn\w*\(")
+_WORDS = re.compile(r"[a-z]{3} [a-z]{2}")
 _TROUBLE = re.compile(r"error|fail|exception|retry|unable|could not|cannot", re.IGNORECASE)
 
 
@@ -71,7 +73,7 @@ class _Traceback:
     """The code of its latest frame."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Thread:
     traceback: _Traceback | None = None
     open: Message | None = None
@@ -102,9 +104,14 @@ def assemble(source: Unwrapped, hits: list[int], end: int, catalog: Catalog) -> 
     return sorted(assembler.messages, key=lambda message: message.lines[0].index), assembler.prompts
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
+def _parse_if_plain(text: str) -> stacks.Parsed | None:
+    """Most lines are one line of a message as they stand, and a storm repeats them."""
+    return stacks.parse(text) if stays_as_it_is(text) and not _is_prompt(text) else None
+
+
 def _is_prompt(text: str) -> bool:
-    return bool(PROMPT.match(text))
+    return bool(PROMPT.match(text[:600]))
 
 
 class _Assembler:
@@ -112,17 +119,19 @@ class _Assembler:
         self._source = source
         self._catalog = catalog
         self._threads: dict[tuple[int, str, str], _Thread] = {}
-        self._busy: dict[tuple[int, str, str], _Thread] = {}
+        self._busy: dict[_Thread, None] = {}
         self._lender: Line | None = None
         self.messages: list[Message] = []
         self.prompts: list[int] = []
 
     def is_busy(self, index: int) -> bool:
-        for key, thread in list(self._busy.items()):
+        while self._busy:
+            thread = next(reversed(self._busy))
             self._expire(thread, index)
-            if not thread.open and not thread.traceback:
-                del self._busy[key]
-        return bool(self._busy)
+            if thread.open or thread.traceback:
+                return True
+            del self._busy[thread]
+        return False
 
     def close_all(self) -> None:
         for thread in self._threads.values():
@@ -135,21 +144,17 @@ class _Assembler:
         self._busy.clear()
 
     def feed(self, index: int, *, sifted: bool) -> None:
+        line = self._source.stripped(index)
+        if len(line.text) < LONGEST_REMEMBERED and (parsed := _parse_if_plain(line.text)):
+            self._take(line, parsed, sifted)
+            return
         lines = self._source.lines(index, restate=sifted)
-        if sifted and _is_prompt(lines[0].text[:600]):
+        if sifted and _is_prompt(lines[0].text):
             self.close_all()
             self.prompts.append(index)
             return
         for line in lines:
-            parsed = stacks.parse(line.text)
-            if not line.thread and parsed.shape in _JAVA_SHAPES:
-                line = self._adopted(line)
-            key = (self._source.window.streams[index], line.scope, line.thread)
-            thread = self._threads.get(key) or self._threads.setdefault(key, _Thread())
-            self._expire(thread, index)
-            self._take(thread, line, parsed, sifted)
-            if thread.open or thread.traceback:
-                self._busy[key] = thread
+            self._take(line, stacks.parse(line.text), sifted)
 
     def _adopted(self, line: Line) -> Line:
         """A Java stack has no prefix. It belongs to the line above it."""
@@ -167,39 +172,46 @@ class _Assembler:
         if thread.open and (index - thread.open.last > _TAIL_GAP or index - thread.open.lines[0].index > REACH):
             thread.open = None
 
-    def _take(self, thread: _Thread, line: Line, parsed: stacks.Parsed, sifted: bool) -> None:
+    def _take(self, line: Line, parsed: stacks.Parsed, sifted: bool) -> None:
+        if not line.thread and parsed.shape in _JAVA_SHAPES:
+            line = self._adopted(line)
+        key = (self._source.window.streams[line.index], line.scope, line.thread)
+        thread = self._threads.get(key) or self._threads.setdefault(key, _Thread())
+        self._expire(thread, line.index)
         match parsed.shape:
-            case Shape.HEADER:
+            case "header":
                 self._take_header(thread, line)
-            case Shape.FRAME_ABOVE if parsed.frame:
+            case "frame above" if parsed.frame:
                 thread.open = None
                 traceback = thread.traceback = thread.traceback or _Traceback(line, 0, line.level, has_header=False)
                 traceback.frames.append((line.index, parsed.frame))
                 traceback.last, traceback.after_frame = line.index, True
                 traceback.indent, traceback.source = stacks.indent_of(line.text), None
-            case Shape.FRAME_BELOW if parsed.frame:
+            case "frame below" if parsed.frame:
                 if thread.open:
                     thread.open.frames.insert(0, parsed.frame)
                     thread.open.last = line.index
-            case Shape.CHAIN:
+            case "chain":
                 thread.open, thread.chain_at = None, line.index
-            case Shape.LEAF:
+            case "leaf":
                 if thread.exception and thread.exception.exception.endswith("Group"):
                     thread.group_start = thread.exception.first
                 thread.open, thread.exception, thread.leaf = None, None, parsed.name
-            case Shape.EXCEPTION | Shape.CAUSED_BY if sifted or thread.traceback:
-                self._take_exception(thread, line, parsed.name, is_cause=parsed.shape is Shape.CAUSED_BY)
+            case "exception" | "caused by" if sifted or thread.traceback:
+                self._take_exception(thread, line, parsed.name, is_cause=parsed.shape == "caused by")
             case _:
                 if not self._continues_traceback(thread, line) and not self._continues_message(thread, line, sifted):
                     thread.open = None
                     if sifted and line.text.strip():
                         thread.open = self._begin(line)
+        if thread.open or thread.traceback:
+            self._busy[thread] = None
 
     def _take_header(self, thread: _Thread, line: Line) -> None:
         if thread.traceback and thread.traceback.frames:
             self._abandon_traceback(thread)
         lead = line.text.partition("Traceback (most")[0]
-        if re.search(r"[a-z]{3} [a-z]{2}", lead) and "Group" not in lead:
+        if _WORDS.search(lead) and "Group" not in lead:
             self._begin(replace(line, text=lead))
         thread.open = None
         thread.traceback = _Traceback(line, line.index, line.level or self._lead_in_level(line), has_header=True)
@@ -282,7 +294,7 @@ class _Assembler:
         if _PYTHON_WARNING.search(head.text[:400]):
             for index in range(head.index + 1, head.index + _TAIL_LINES):
                 line = self._source.stripped(index)
-                if stacks.parse(line.text).shape in (Shape.HEADER, Shape.FRAME_ABOVE):
+                if stacks.parse(line.text).shape in ("header", "frame above"):
                     break
                 if _WARNING_CODE.match(line.text):
                     return index

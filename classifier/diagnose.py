@@ -1,8 +1,8 @@
 """Step 4: matches messages against the catalog. Each message, or chain of exceptions, that matters is a finding."""
 
 import re
-from collections.abc import Iterator
 from enum import IntEnum, auto
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from classifier import stacks
 from classifier.assemble import Message
 from classifier.catalog import Catalog, Cause, Hit
 from classifier.catalog.schema import MARK_KINDS, Relay, Signature, Symptom
+from classifier.digits import LONGEST_REMEMBERED
 from classifier.facts import Facts, facts_of
 from classifier.fingerprint_v1 import mask_ids
 from classifier.line import DEBUG, ERROR, INFO, NO_LEVEL, WARNING, Line
@@ -26,7 +27,7 @@ ERROR_LINE_DEPTH = 28
 SYMPTOM_DEPTH = 10
 _CONTEXT_LINES = 3
 _CONTEXT_CHARS = 16_000
-_CONTEXT_FRAMES = 12
+_CONTEXT_FRAMES = 48
 _FAILED = re.compile(r"\bfailed\b|(?:error|exception)\b", re.IGNORECASE)
 _CARRIES_ON = re.compile(r"fall(?:ing|s)? ?back|ignor|skip|retry|continu|instead|disabl|\bif\b", re.IGNORECASE)
 
@@ -79,31 +80,44 @@ class Landmark(Struct):
     hit: Hit | None = None
 
 
-_Memory = dict[object, tuple[list[Line], Finding | None, list[Landmark]]]
+class _Said(Struct, frozen=True, gc=False):
+    """All that a message's meaning depends on. A storm repeats it, so each is read once."""
+
+    texts: tuple[str, ...]
+    below: tuple[str, ...]
+    frames: tuple[stacks.Frame, ...]
+    has_assertion: bool
+    exception: str
+    level: int
+    traced: bool
+    uncaught: bool
+    cut_short: bool
+    thread: str
+    model: str
+    runtime: str
+    routine: bool
+    counts: bool
 
 
 def diagnose(messages: list[Message], source: Unwrapped, catalog: Catalog) -> tuple[list[Finding], list[Landmark]]:
     findings: list[Finding] = []
     landmarks: list[Landmark] = []
-    memory: _Memory = {}
     for chain in _chains(messages):
-        links = [link for message in chain if (link := _recall(message, source, catalog, landmarks, memory))]
+        links = [link for message in chain if (link := _recall(message, source, catalog, landmarks))]
         if links:
             findings.append(_of_chain(links, chain, source))
     return findings, landmarks
 
 
-def _chains(messages: list[Message]) -> Iterator[list[Message]]:
+def _chains(messages: list[Message]) -> list[list[Message]]:
     chains: dict[Message, list[Message]] = {}
     for message in messages:
-        chain = chains.get(message.follows) if message.follows else []
-        if chain is not None and (not chain or message.last - chain[0].last <= 2 * REACH):
+        if not message.follows:
+            chains[message] = [message]
+        elif (chain := chains.get(message.follows)) and message.last - chain[0].last <= 2 * REACH:
             chain.append(message)
             chains[message] = chain
-    for message in messages:
-        if not message.follows:
-            chain = chains[message]
-            yield chain[::-1] if chain[-1].is_cause else chain
+    return [chain[::-1] if chain[-1].is_cause else chain for message, chain in chains.items() if not message.follows]
 
 
 def _of_chain(links: list[Finding], chain: list[Message], source: Unwrapped) -> Finding:
@@ -141,27 +155,50 @@ def _time_inside(finding: Finding, near: int) -> int:
     return next(filter(None, times), 0)
 
 
-def _recall(
-    message: Message, source: Unwrapped, catalog: Catalog, landmarks: list[Landmark], memory: _Memory
-) -> Finding | None:
-    """A storm repeats its messages, so each is read once. The key holds all that `_read_message` looks at."""
+def _recall(message: Message, source: Unwrapped, catalog: Catalog, landmarks: list[Landmark]) -> Finding | None:
     head = message.lines[0]
     lines = [*message.lines, message.assertion] if message.assertion else message.lines
-    below = _lines_below(message, source, catalog)
-    said = (*[line.text for line in lines], len(message.lines), *below, *message.frames, message.exception)
-    manner = (message.level, message.traced, message.uncaught, message.cut_short)
-    key = (said, manner, head.thread, head.model, head.runtime, head.routine, head.weight > 0)
-    if (known := memory.get(key)) is None:
-        marks: list[Landmark] = []
-        known = memory[key] = lines, _read_message(message, lines, below, catalog, marks), marks
-    earlier, finding, marks = known
+    texts = (head.text,) if len(lines) == 1 else tuple([line.text for line in lines])
+    # A bare line may go on in the next ones, which `with`, `unless` and `details` then see.
+    is_bare = not head.begins and not message.exception and len(message.lines) == 1
+    said = _Said(
+        texts,
+        _lines_below(head, source, catalog) if is_bare else (),
+        tuple(message.frames[-_CONTEXT_FRAMES:]),
+        message.assertion is not None,
+        message.exception,
+        message.level,
+        message.traced,
+        message.uncaught,
+        message.cut_short,
+        head.thread,
+        head.model,
+        head.runtime,
+        head.routine,
+        head.weight > 0,
+    )
+    finding, marks = (_remembered if sum(map(len, texts)) < LONGEST_REMEMBERED else _meaning)(said, catalog)
     for mark in marks:
-        landmarks.append(Landmark(mark.kind, lines[earlier.index(mark.line)], mark.hit))
-    return finding and replace(finding, message=message, line=lines[earlier.index(finding.line)])
+        landmarks.append(Landmark(mark.kind, lines[mark.line.index], mark.hit))
+    return finding and replace(finding, message=message, line=lines[finding.line.index])
+
+
+def _meaning(said: _Said, catalog: Catalog) -> tuple[Finding | None, list[Landmark]]:
+    """Reads a stand-in for the message, whose lines are numbered from 0."""
+    lines = [Line(index, text, thread=said.thread) for index, text in enumerate(said.texts)]
+    lines[0].model, lines[0].runtime, lines[0].routine = said.model, said.runtime, said.routine
+    lines[0].weight = said.counts
+    message = Message(lines[:-1] if said.has_assertion else lines, 0, 0, said.level, said.exception, [*said.frames])
+    message.traced, message.uncaught, message.cut_short = said.traced, said.uncaught, said.cut_short
+    landmarks: list[Landmark] = []
+    return _read_message(message, lines, said.below, catalog, landmarks), landmarks
+
+
+_remembered = lru_cache(maxsize=4096)(_meaning)
 
 
 def _read_message(
-    message: Message, lines: list[Line], below: list[str], catalog: Catalog, landmarks: list[Landmark]
+    message: Message, lines: list[Line], below: tuple[str, ...], catalog: Catalog, landmarks: list[Landmark]
 ) -> Finding | None:
     head = message.lines[0]
     hits = [(line, hit) for line in lines for hit in catalog.hits_in(line.text)]
@@ -264,20 +301,15 @@ def _is_understated(message: Message, depth: int) -> bool:
     return bool(message.exception) or (depth >= TELLING_DEPTH and bool(_FAILED.search(text)))
 
 
-def _lines_below(message: Message, source: Unwrapped, catalog: Catalog) -> list[str]:
-    """A bare line may go on in the next ones, which `with`, `unless` and `details` then see."""
-    head = message.lines[0]
-    if head.begins or message.exception or len(message.lines) > 1:
-        return []
+def _lines_below(head: Line, source: Unwrapped, catalog: Catalog) -> tuple[str, ...]:
     rules = [hit.rule for hit in catalog.hits_in(head.text)]
     if not any(rule.cause or rule.pattern.with_ or rule.pattern.unless for rule in rules):
-        return []
+        return ()
     below = (source.stripped(head.index + step) for step in range(1, _CONTEXT_LINES + 1))
-    return [line.text[:1000] for line in below if not line.begins and line.thread == head.thread]
+    return tuple(line.text[:1000] for line in below if not line.begins and line.thread == head.thread)
 
 
-def _context(message: Message, below: list[str]) -> str:
+def _context(message: Message, below: tuple[str, ...]) -> str:
     texts = [*(line.text for line in message.lines), *below]
-    frames = message.frames if len(message.frames) <= 4 * _CONTEXT_FRAMES else message.frames[-4 * _CONTEXT_FRAMES :]
-    places = [f'File "{frame.file}", line {frame.line}, in {frame.function}' for frame in frames]
+    places = [f'File "{frame.file}", line {frame.line}, in {frame.function}' for frame in message.frames]
     return "\n".join(["\n".join(texts)[:_CONTEXT_CHARS], *places])

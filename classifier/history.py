@@ -9,6 +9,7 @@ from classifier.tally import Evidence, Mark, Position, Reading, Tally
 from ingest import timestamps
 from ingest.chunk import NODE_PREFIX, Chunk, Origin, Run
 from ingest.kubernetes import EVENT_PREFIX, STATE_PREFIX
+from ingest.masking import Masker
 
 
 class Ending(msgspec.Struct):
@@ -69,11 +70,13 @@ def better_origin(known: Origin, new: Origin) -> Origin:
     return msgspec.structs.replace(best, **facts)
 
 
-def ending_of(chunk: Chunk) -> Ending | None:
+def ending_of(chunk: Chunk, masker: Masker | None = None) -> Ending | None:
+    """Takes a `masker` if the chunk is not masked yet."""
     end = len(chunk.text)
     for index in range(chunk.count - 1, max(-1, chunk.count - 50), -1):
         start = chunk.text.rfind(b"\n", 0, end - 1) + 1
-        if text := chunk.text[start : min(end, start + 1000)].decode(errors="ignore").strip():
+        line = masker.mask(chunk.text[start:end]) if masker else chunk.text[start:end]
+        if text := line[:1000].decode(errors="ignore").strip():
             time = (chunk.stamps[index] if chunk.stamps else 0) or timestamps.line_time(text, chunk.received)
             number = chunk.numbers[index] if chunk.numbers else 0
             return Ending((*chunk.order, index), Evidence(text, time, chunk.origin.source, number))

@@ -51,17 +51,20 @@ def join(findings: list[Finding], landmarks: list[Landmark]) -> list[Failure]:
         if finding not in parents
     }
     for finding, parent in parents.items():
-        for _ in range(_MOST_HOPS):
+        for _ in range(_MOST_HOPS if parent in parents else 0):
             parent = parents.get(parent, parent)
         if parent in failures and _gap(finding, parent) <= REACH:
             failures[parent].others.append(finding)
     for failure in failures.values():
-        failure.others.sort(key=_line_index)
+        if len(failure.others) > 1:
+            failure.others.sort(key=_line_index)
         for other in failure.others:
             failure.model = failure.model or other.model
             failure.fatal |= other.fatal
             failure.standing = min(failure.standing, other.standing)
-        neighbourhood.weigh_aftermath(failure)
+    if any(landmark.kind in _TURNING_POINTS for landmark in landmarks):
+        for failure in failures.values():
+            neighbourhood.weigh_aftermath(failure)
     return list(failures.values())
 
 
@@ -70,7 +73,11 @@ class _Neighbourhood:
         self._landmarks = sorted(landmarks, key=lambda landmark: landmark.line.index)
         self._of_kinds: dict[tuple[str, ...], tuple[list[int], list[Landmark]]] = {}
         self._by_key: defaultdict[object, list[Finding]] = defaultdict(list)
-        self.findings = [finding for finding in findings if not self._is_over(finding)]
+        self.findings = [
+            finding
+            for finding in findings
+            if not (finding.signature and (until := finding.signature.until) and self._is_over(finding, until))
+        ]
         for finding in self.findings:
             self._by_key[finding.key].append(finding)
             finding.attempt |= finding.has_stack and self._is_between(
@@ -80,12 +87,14 @@ class _Neighbourhood:
     def parents(self) -> dict[Finding, Finding]:
         echoes: dict[Finding, Finding] = {}
         for alike in self._by_key.values():
-            if len({_rank(finding) for finding in alike}) > 1:
+            if len(alike) > 1 and len(set(map(_rank, alike))) > 1:
                 echoes |= {one: other for at, one in enumerate(alike) if (other := self._original(alike, at))}
+        if len(self._by_key) == 1:
+            return echoes
         parents = dict(echoes)
         deepest = max((finding.depth for finding in self.findings), default=0)
         for at, finding in enumerate(self.findings):
-            if finding in echoes or (len(self._by_key) == 1):
+            if finding in echoes:
                 continue
             parent = self._explanation(at) if finding.depth < deepest or finding.depth < ERROR_LINE_DEPTH else None
             if parent := parent or self._predecessor(at, echoes):
@@ -106,10 +115,8 @@ class _Neighbourhood:
                     failure.standing = Standing.CLUE
                 return
 
-    def _is_over(self, finding: Finding) -> bool:
+    def _is_over(self, finding: Finding, until: str) -> bool:
         """A wait that ended well was no failure, and explains nothing."""
-        if not finding.signature or not (until := finding.signature.until):
-            return False
         # A pod is scheduled once, and kubectl may list that above the wait.
         start = finding.first - REACH if until == "scheduled" else finding.last
         return any(
@@ -123,8 +130,6 @@ class _Neighbourhood:
         rank = _rank(finding)
         for step in (1, -1):
             for other in _outwards(alike, at, step):
-                if not _compatible(finding, other):
-                    continue
                 if self._separated(finding, other, (*_BARRIERS, "attempts")):
                     break
                 if _rank(other) == rank and not finding.echo:
@@ -139,7 +144,7 @@ class _Neighbourhood:
         found = []
         for step in (-1, 1):
             for other in _outwards(self.findings, at, step):
-                if other.key != finding.key and _compatible(finding, other) and _explains(other, finding):
+                if other.key != finding.key and _explains(other, finding):
                     if not self._separated(finding, other, _BARRIERS):
                         found.append(other)
                     break
@@ -176,11 +181,16 @@ class _Neighbourhood:
 
 
 def _outwards(findings: list[Finding], at: int, step: int) -> Iterator[Finding]:
-    index = findings[at].line.index
-    for other in range(at + step, max(-1, at - _MOST_NEIGHBOURS) if step < 0 else at + _MOST_NEIGHBOURS, step):
-        if other >= len(findings) or abs(findings[other].line.index - index) > REACH:
+    """Gives the neighbours on one side, nearest first, apart from those of another scope or model."""
+    finding = findings[at]
+    index = finding.line.index
+    stop = max(-1, at - _MOST_NEIGHBOURS) if step < 0 else min(len(findings), at + _MOST_NEIGHBOURS)
+    for position in range(at + step, stop, step):
+        other = findings[position]
+        if (other.line.index - index) * step > REACH:
             return
-        yield findings[other]
+        if _compatible(finding, other):
+            yield other
 
 
 def _rank(finding: Finding) -> tuple[object, ...]:
@@ -188,8 +198,8 @@ def _rank(finding: Finding) -> tuple[object, ...]:
 
 
 def _compatible(one: Finding, other: Finding) -> bool:
-    scopes, models = (one.line.scope, other.line.scope), (one.model, other.model)
-    return (not all(scopes) or scopes[0] == scopes[1]) and (not all(models) or models[0] == models[1])
+    scope, model = one.line.scope, one.model
+    return (not scope or other.line.scope in (scope, "")) and (not model or other.model in (model, ""))
 
 
 def _gap(one: Finding, other: Finding) -> int:
@@ -229,7 +239,7 @@ def _explains(deeper: Finding, finding: Finding) -> bool:
 
 
 def _explains_symptom(deeper: Finding, symptom: Finding, earlier: bool) -> bool:
-    if (deeper.depth, str(deeper.key)) <= (symptom.depth, str(symptom.key)):
+    if deeper.depth < symptom.depth or (deeper.depth == symptom.depth and str(deeper.key) <= str(symptom.key)):
         return False
     if symptom.cause and not symptom.line.state and (deeper.attempt or _is_client(deeper)):
         return False  # A request's failure does not explain a worker's death.

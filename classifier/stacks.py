@@ -1,9 +1,8 @@
 """Recognises the lines that stack traces are made of, in Python, Java, Go, Rust and C++."""
 
 import re
-from enum import Enum, auto
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 EXCEPTION_NAME = (
     r"(?:[A-Za-z_]\w*\.)*(?:[A-Z_][\w$]*?(?:Error(?:_[A-Z]\w{1,100}+)?|Exception|Interrupt|ExceptionGroup)|(?<=\.)Error"
@@ -18,20 +17,16 @@ class Frame(NamedTuple):
     function: str
 
 
-class Shape(Enum):
-    HEADER = auto()
-    """`Traceback (most recent call last):`"""
-    FRAME_ABOVE = auto()
-    """A frame of a stack that ends with its exception."""
-    FRAME_BELOW = auto()
-    """A frame of a stack that follows its exception."""
-    EXCEPTION = auto()
-    CAUSED_BY = auto()
-    CHAIN = auto()
-    """Says that the next traceback follows from the last."""
-    LEAF = auto()
-    """Begins a member of an exception group."""
-    OTHER = auto()
+Shape = Literal[
+    "header",  # Traceback (most recent call last):
+    "frame above",  # A frame of a stack that ends with its exception
+    "frame below",  # A frame of a stack that follows its exception
+    "exception",
+    "caused by",
+    "chain",  # Says that the next traceback follows from the last
+    "leaf",  # Begins a member of an exception group
+    "other",
+]
 
 
 class Parsed(NamedTuple):
@@ -65,26 +60,25 @@ _NATIVE_EXCEPTION = re.compile(
 )
 _ANY_CLASS = re.compile(r"(?P<name>(?:[A-Za-z_]\w*\.)+\w+|[A-Z](?=\w*[a-z])\w++)(?:\(\w+\))?(?:: |:?$)")
 _EMBEDDED = re.compile(rf"(?<![\w.])(?<!raise )(?<!except )(?P<name>{EXCEPTION_NAME})(?=: |$)")
-_OTHER = Parsed(Shape.OTHER)
+_OTHER = Parsed("other")
 
 
-@lru_cache(maxsize=8192)
 def parse(text: str) -> Parsed:
     head = text[:700]
     for pattern in _FRAMES_BELOW:
         if found := pattern.match(head):
-            return Parsed(Shape.FRAME_BELOW, _frame(found))
+            return Parsed("frame below", _frame(found))
     if found := _PYTHON_FRAME.search(head) or _RICH_FRAME.match(head):
-        return Parsed(Shape.FRAME_ABOVE, _frame(found))
+        return Parsed("frame above", _frame(found))
     if found := _EXCEPTION.match(head):
-        return Parsed(Shape.CAUSED_BY if found["caused"] else Shape.EXCEPTION, name=found["name"])
+        return Parsed("caused by" if found["caused"] else "exception", name=found["name"])
     if _HEADER.search(text):
-        return Parsed(Shape.HEADER)
+        return Parsed("header")
     if found := _NATIVE_EXCEPTION.match(head):
-        return Parsed(Shape.EXCEPTION, name=found[found.lastgroup or 0])
+        return Parsed("exception", name=found[found.lastgroup or 0])
     if _CHAIN.search(head):
-        return Parsed(Shape.CHAIN)
-    return Parsed(Shape.LEAF, name=found[1]) if (found := _LEAF.match(head)) else _OTHER
+        return Parsed("chain")
+    return Parsed("leaf", name=found[1]) if (found := _LEAF.match(head)) else _OTHER
 
 
 def indent_of(text: str) -> int:

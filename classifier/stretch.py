@@ -26,11 +26,10 @@ class Stretch(NamedTuple):
 
     def read(self, catalog: Catalog, masker: Masker | None) -> Findings:
         chunks = [*self.before, *self.wanted, *self.after]
-        if masker:
-            chunks = [replace(chunk, text=masker.mask(chunk.text)) for chunk in chunks]
         wanted = range(len(self.before), len(chunks) - len(self.after))
-        readings = read([Sifted(chunk, catalog) for chunk in chunks], wanted, catalog)
-        return Findings(readings, next(filter(None, (ending_of(chunks[at]) for at in reversed(wanted))), None))
+        readings = read([Sifted(chunk, catalog, masker) for chunk in chunks], wanted, catalog)
+        endings = (ending_of(chunk, masker) for chunk in reversed(self.wanted))
+        return Findings(readings, next(filter(None, endings), None))
 
 
 def margin_at_end(chunks: list[Chunk]) -> list[Chunk]:

@@ -33,17 +33,6 @@ class Sieve:
         )
         return found
 
-    def line_indexes(self, text: bytes) -> list[int]:
-        """Gives the indexes of the lines in which a match ends, in order."""
-        indexes: list[int] = []
-        index = counted_to = 0
-        for end in sorted(end - 1 for _, end in self.matches(text)):
-            index += text.count(b"\n", counted_to, end)
-            counted_to = end
-            if not indexes or indexes[-1] != index:
-                indexes.append(index)
-        return indexes
-
 
 def escape(literal: str) -> str:
     return literal.translate(_ESCAPES)

@@ -13,7 +13,7 @@ EARLIEST, LATEST = 631_152_000 * SECOND, 7_258_118_400 * SECOND
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 _MONTH = "|".join(MONTHS)
-_CLOCK = re.compile(r"(\d\d):(\d\d):(\d\d)(?:[.,](\d{1,9}))?(?:Z| ?([+-])([01]\d):?([0-5]\d)\b)?")
+_CLOCK = re.compile(r"\d\d:\d\d:\d\d(?:[.,](\d{1,9}))?(?:Z| ?([+-])([01]\d):?([0-5]\d)\b)?")
 # Each shape is a date that ends where the clock starts.
 _DATES = [
     re.compile(shape + r"\Z")
@@ -32,10 +32,15 @@ _HEAD_CHARS = 160
 
 def find_time(text: str, near: int) -> int:
     """Gives the first date and time anywhere in the text. A missing year is the one nearest `near`."""
-    for clock in _CLOCK.finditer(text):
+    clock = _CLOCK.search(text)
+    while clock:
         start = clock.start()
-        if day := _day_before(text[max(0, start - 16) : start], near // DAY):
-            return plausible(day + _time_of_day(clock))
+        if second := _second(text[start - 16 if start > 16 else 0 : start + 8], near // DAY):
+            fraction, sign, zone_hour, zone_minute = clock.groups()
+            if sign:
+                second -= int(sign + "1") * (int(zone_hour) * 60 + int(zone_minute)) * MINUTE
+            return plausible(second + (int(fraction.ljust(9, "0")) + 500) // 1000 if fraction else second)
+        clock = _CLOCK.search(text, clock.end())
     return 0
 
 
@@ -74,12 +79,11 @@ def rfc3339(time: int) -> str:
     return to_datetime(time).isoformat().replace("+00:00", "Z")
 
 
-def _time_of_day(clock: re.Match[str]) -> int:
-    hour, minute, second, fraction, sign, zone_hour, zone_minute = clock.groups()
-    seconds = int(hour) * 3600 + int(minute) * 60 + int(second)
-    if sign:
-        seconds -= int(sign + "1") * (int(zone_hour) * 3600 + int(zone_minute) * 60)
-    return seconds * SECOND + ((int(fraction.ljust(9, "0")) + 500) // 1000 if fraction else 0)
+@lru_cache(maxsize=1024)
+def _second(text: str, near_day: int) -> int:
+    """Takes text that ends with hours, minutes and seconds. Gives 0 if no date comes before them."""
+    day = _day_before(text[:-8], near_day)
+    return day and day + (int(text[-8:-6]) * 3600 + int(text[-5:-3]) * 60 + int(text[-2:])) * SECOND
 
 
 @lru_cache(maxsize=4096)

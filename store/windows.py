@@ -114,9 +114,6 @@ class Windows:
             for place in suspects:
                 set_aside(connection, run_id, error, place.id, loaded[place.id].chunk.count)
             return self._read(connection, run_id, places, wanted, new, runs)
-        finally:
-            for part in parts:
-                part.forget_lines()
         results = [(places[at], parts[at].chunk, reading) for at, reading in zip(indexes, readings, strict=True)]
         return replace_readings(connection, run_id, results)
 

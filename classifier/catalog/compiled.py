@@ -9,6 +9,7 @@ from typing import NamedTuple
 import regex
 
 from classifier.catalog.schema import Cause, Contents, Pattern, patterns_of
+from classifier.digits import LONGEST_REMEMBERED, tells_digits_apart, zeroed
 from ingest.sieve import Sieve, escape
 
 log = logging.getLogger(__name__)
@@ -42,6 +43,7 @@ class Catalog:
         self.slow_patterns: set[str] = set()
         """The patterns that timed out and were switched off."""
         self._compiled: dict[str, regex.Pattern[str]] = {}
+        self._cues = contents.cues
         rules: list[Rule] = []
         for cause in contents.causes:
             rules += [Rule(len(rules) + n, "signature", found, cause) for n, found in enumerate(cause.signatures)]
@@ -53,7 +55,7 @@ class Catalog:
             for cue in contents.cues[rule.pattern.match]:
                 by_cue.setdefault(cue, []).append(rule)
         self._rules_by_cue = list(by_cue.values())
-        self._rule_sieve = Sieve([escape(cue) for cue in by_cue])
+        self._rule_sieve = Sieve([escape(zeroed(cue).decode()) for cue in by_cue])
         # These only describe a line that something else made a failure.
         passive = ("harmless", "routine", "models", "fatal")
         active = [escape(cue) for cue, cued in by_cue.items() if any(rule.kind not in passive for rule in cued)]
@@ -63,9 +65,14 @@ class Catalog:
             "|".join(filter(None, (runtime.routine_workloads for runtime in contents.runtimes))) or "(?!)"
         )
         self.hits_in = lru_cache(maxsize=4096)(self._hits_in)
+        self._likely_rules = lru_cache(maxsize=4096)(self._rules_for_any_digits)
 
     def search(self, pattern: str, text: str) -> "regex.Match[str] | None":
         if pattern in self.slow_patterns:
+            return None
+        # Looking for its plain words is far quicker than running the pattern.
+        cues = self._cues.get(pattern)
+        if cues and text.isascii() and not any(map(text.lower().__contains__, cues)):
             return None
         compiled = self._compiled.get(pattern)
         if compiled is None:
@@ -93,10 +100,21 @@ class Catalog:
 
     def _hits_in(self, text: str) -> tuple[Hit, ...]:
         """Gives the rules whose `match` is in one unwrapped line, in the catalog's order."""
-        cues = {cue for cue, _ in self._rule_sieve.matches(text.encode(errors="replace"))}
-        rules = {rule.number: rule for cue in cues for rule in self._rules_by_cue[cue]}
+        zeros = zeroed(text)
+        rules = self._likely_rules(zeros) if len(text) < LONGEST_REMEMBERED else self._cued_rules(zeros)
         return tuple(
             Hit(rule, *found.span(), {name: value for name, value in found.groupdict().items() if value})
-            for _, rule in sorted(rules.items())
+            for rule in rules
             if (found := self.search(rule.pattern.match, text))
         )
+
+    def _cued_rules(self, zeros: bytes) -> list[Rule]:
+        rules = {rule.number: rule for cue, _ in self._rule_sieve.matches(zeros) for rule in self._rules_by_cue[cue]}
+        return [rule for _, rule in sorted(rules.items())]
+
+    def _rules_for_any_digits(self, zeros: bytes) -> list[Rule]:
+        return [
+            rule
+            for rule in self._cued_rules(zeros)
+            if tells_digits_apart(rule.pattern.match) or self.search(rule.pattern.match, zeros.decode())
+        ]

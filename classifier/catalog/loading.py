@@ -13,6 +13,8 @@ from ingest import cues
 from ingest.sieve import cache_path, write_cache
 
 CORPUS = Path(corpus.__file__).parent
+# What is cached depends on these too.
+_CODE = (Path(schema.__file__), Path(__file__).with_name("parsing.py"), Path(cues.__file__))
 
 
 class CatalogError(Exception):
@@ -31,7 +33,7 @@ def load_catalog(own_causes: Path | None = None) -> Catalog:
     causes = cause_files(CORPUS / "causes") + (cause_files(own_causes) if own_causes else [])
     runtimes = sorted((CORPUS / "runtimes").glob("*.yaml"))
     try:
-        sources = [path.read_bytes() for path in (*causes, *runtimes, Path(schema.__file__), Path(cues.__file__))]
+        sources = [path.read_bytes() for path in (*causes, *runtimes, *_CODE)]
     except OSError as error:
         raise CatalogError(f"{error.filename}: {error.strerror}") from None
     content = b"\0".join(sources)

@@ -1,5 +1,6 @@
 """Parses and checks the catalog's files, and says on which line a problem is."""
 
+import contextlib
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -69,7 +70,7 @@ def _problems(entry: Cause | Runtime, cues: dict[str, list[str]]) -> Iterator[tu
     for index, signature in enumerate(entry.signatures):
         yield from _pattern_problems(["signatures", index], signature, cues)
     for index, detail in enumerate(entry.details):
-        yield from _syntax_problems(["details", index], detail)
+        yield from _context_problems(["details", index], detail, cues)
     sources: list[tuple[Where, str]] = [(["title"], entry.title), (["remedy"], entry.remedy)]
     for where, source in [*sources, *((["derive", name], source) for name, source in entry.derive.items())]:
         try:
@@ -85,10 +86,13 @@ def _pattern_problems(where: Where, pattern: Pattern, cues: dict[str, list[str]]
     except ValueError as error:
         yield [*where, "match"], f"{error}: {pattern.match}"
     for key, source in (("with", pattern.with_), ("unless", pattern.unless), ("thread", pattern.thread)):
-        yield from _syntax_problems([*where, key], source)
+        yield from _context_problems([*where, key], source, cues)
 
 
-def _syntax_problems(where: Where, source: str) -> Iterator[tuple[Where, str]]:
+def _context_problems(where: Where, source: str, cues: dict[str, list[str]]) -> Iterator[tuple[Where, str]]:
+    """Unlike `match`, a pattern that is run on a message's context need not have cues."""
+    with contextlib.suppress(ValueError):
+        cues.setdefault(source, cues_of(source))
     try:
         re.compile(source)
     except re.error as error:

@@ -118,7 +118,7 @@ def patterns_of(runtime: Runtime) -> list[tuple[str, Pattern]]:
 
 
 class Contents(Struct):
-    """All the files, checked, with the cues of each `match`."""
+    """All the files, checked, with the cues of each pattern that has any."""
 
     causes: list[Cause]
     runtimes: list[Runtime]

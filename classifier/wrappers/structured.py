@@ -21,8 +21,12 @@ _LOGFMT_PAIR = re.compile(r"(?<![\w.])([\w.]++)=(?:\"((?:[^\"\\]|\\.)*+)\"?|(\S*
 _LEVEL_IN_BROKEN_JSON = re.compile(r'"(?:level|levelname|severity)": ?"(\w+)"')
 
 
+def may_be_record(text: str) -> bool:
+    return text.startswith("{") or ("l=" in text[:200] and bool(_LOGFMT_START.match(text)))
+
+
 def unwrap_record(line: Line) -> bool:
-    """Replaces a record's text with its message, and says whether it was one."""
+    """Takes a line that may be a record. Replaces its text with its message, and says whether it was one."""
     text = line.text
     if text.startswith("{"):
         try:
@@ -31,10 +35,8 @@ def unwrap_record(line: Line) -> bool:
             if found := _LEVEL_IN_BROKEN_JSON.search(text):
                 line.level, line.begins = level_named(found[1]), True
             return False
-    elif "l=" in text[:200] and _LOGFMT_START.match(text):
-        record = {key: quoted or bare for key, quoted, bare in _LOGFMT_PAIR.findall(text)}
     else:
-        return False
+        record = {key: quoted or bare for key, quoted, bare in _LOGFMT_PAIR.findall(text)}
     for key in _NESTING_KEYS:
         if isinstance(record.get(key), dict):
             record = record | record[key]
