@@ -56,10 +56,7 @@ class Catalog:
                 by_cue.setdefault(cue, []).append(rule)
         self._rules_by_cue = list(by_cue.values())
         self._rule_sieve = Sieve([escape(zeroed(cue).decode()) for cue in by_cue])
-        # These only describe a line that something else made a failure.
-        passive = ("harmless", "routine", "models", "fatal")
-        active = [escape(cue) for cue, cued in by_cue.items() if any(rule.kind not in passive for rule in cued)]
-        self.sieve = Sieve(active + [cue for runtime in contents.runtimes for cue in runtime.cues])
+        self.sieve = Sieve(contents.sifting_cues)
         """Finds every line that can begin a message."""
         self.routine_workloads = re.compile(
             "|".join(filter(None, (runtime.routine_workloads for runtime in contents.runtimes))) or "(?!)"

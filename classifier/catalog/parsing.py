@@ -13,9 +13,12 @@ import yaml
 from classifier.catalog import templates
 from classifier.catalog.schema import Cause, Contents, Pattern, Runtime, patterns_of
 from ingest.cues import cues_of
+from ingest.sieve import escape
 
 Where = Sequence[str | int]
 _LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+# These only describe a line that something else made a failure.
+_PASSIVE_KINDS = ("harmless", "routine", "models", "fatal")
 
 
 def parse_files(cause_paths: Sequence[Path], runtime_paths: Sequence[Path]) -> tuple[Contents, list[str]]:
@@ -41,6 +44,7 @@ def parse_files(cause_paths: Sequence[Path], runtime_paths: Sequence[Path]) -> t
         elif not found and isinstance(entry, Runtime):
             contents.runtimes.append(entry)
     contents.causes = sorted(causes.values(), key=lambda cause: cause.id)
+    contents.sifting_cues = _sifting_cues(contents)
     return contents, problems
 
 
@@ -55,6 +59,25 @@ def locate(path: Path, where: Where) -> str:
             node = node.value[step]
             line = node.start_mark.line
     return f"{path}:{line + 1}"
+
+
+def _sifting_cues(contents: Contents) -> list[str]:
+    """Leaves out each plain cue that holds another. That is nearly half of them, and they would slow the sieve."""
+    patterns: list[Pattern] = [signature for cause in contents.causes for signature in cause.signatures]
+    patterns += [
+        each for runtime in contents.runtimes for kind, each in patterns_of(runtime) if kind not in _PASSIVE_KINDS
+    ]
+    plain, others = {cue for pattern in patterns for cue in contents.cues[pattern.match]}, []
+    for cue in (cue for runtime in contents.runtimes for cue in runtime.cues):
+        if re.fullmatch(r"[\w :|]+", cue):
+            plain.update(cue.lower().split("|"))
+        else:
+            others.append(cue)
+    needed: list[str] = []
+    for cue in sorted(sorted(plain), key=len):
+        if not any(map(cue.__contains__, needed)):
+            needed.append(cue)
+    return [*map(escape, needed), *others]
 
 
 def _where(error: str) -> Where:

@@ -123,3 +123,5 @@ class Contents(Struct):
     causes: list[Cause]
     runtimes: list[Runtime]
     cues: dict[str, list[str]]
+    sifting_cues: list[str] = []
+    """Patterns, one of which is in every line that can begin a message."""
