@@ -1,11 +1,13 @@
 """Undoes a body's Content-Encoding in bounded memory."""
 
 import cramjam
+from isal import igzip_lib, isal_zlib
 
 from ingest.errors import BadInput, TooLarge
 from ingest.limits import MAX_BODY_BYTES
 
 GZIP_MAGIC = b"\x1f\x8b"
+_GZIP_WINDOW_BITS = 31
 _FRAMED_SNAPPY_MAGIC = b"\xff\x06\x00\x00sNaPpY"
 
 
@@ -19,8 +21,7 @@ def decompress(body: bytes, encoding: str) -> bytes:
             case "" | "identity":
                 plain = body
             case "gzip" | "x-gzip":
-                # The trailer gives the size, unless it lies or there are several members.
-                plain = _into_bounded_buffer(cramjam.gzip, body, int.from_bytes(body[-4:], "little"))
+                plain = _gunzip(body)
             case "zstd":
                 plain = _into_bounded_buffer(cramjam.zstd, body, 32 * len(body))
             case "snappy" if body.startswith(_FRAMED_SNAPPY_MAGIC):
@@ -30,10 +31,21 @@ def decompress(body: bytes, encoding: str) -> bytes:
                 plain = bytes(cramjam.snappy.decompress_raw(body))
             case _:
                 raise BadInput(f"Content-Encoding {encoding!r} is not supported; use gzip, zstd or snappy")
-    except (OSError, cramjam.DecompressionError) as error:
+    except (OSError, igzip_lib.IsalError, cramjam.DecompressionError) as error:
         raise BadInput(f"the body is not valid {encoding}: {error}") from None
     _check_size(len(plain))
     return plain
+
+
+def _gunzip(body: bytes) -> bytes:
+    """ISA-L is twice as quick, but reads one member. That is what most senders make."""
+    member = isal_zlib.decompressobj(_GZIP_WINDOW_BITS)
+    plain = member.decompress(body, MAX_BODY_BYTES + 1)
+    _check_size(len(plain))
+    if member.eof and not member.unused_data:
+        return plain
+    del plain
+    return _into_bounded_buffer(cramjam.gzip, body, 16 * len(body))
 
 
 def _into_bounded_buffer(codec: object, body: bytes, likely_size: int) -> bytes:

@@ -41,9 +41,9 @@ _JSON_LINES = msgspec.json.Decoder(_Record)
 _ENTRIES = msgspec.msgpack.Decoder(list[tuple[msgspec.Raw, _Record]])
 # By its length: `[time, {}]` with either encoding of the empty map, or a bare time. Each with the bytes that start it.
 _HEADER_LAYOUTS = {
-    12: (b"\x92\xd7\x00", ">3sIIx"),
-    16: (b"\x92\xd7\x00", ">3sII5x"),
-    10: (b"\xd7\x00", ">2sII"),
+    12: (b"\x92\xd7\x00", ">3xIIx"),
+    16: (b"\x92\xd7\x00", ">3xII5x"),
+    10: (b"\xd7\x00", ">2xII"),
 }
 
 
@@ -93,10 +93,12 @@ def _quick_msgpack(body: bytes, tag: str, cluster: str, received: int) -> list[C
     entries = _ENTRIES.decode(b"\xdd" + _count_entries(body).to_bytes(4) + body)
     headers = b"".join([header for header, _ in entries])
     start, layout = _HEADER_LAYOUTS.get(len(entries[0][0]) if entries else 0, (b"", ""))
-    if not layout or len(headers) != struct.calcsize(layout) * len(entries):
+    size = struct.calcsize(layout)
+    if not layout or len(headers) != size * len(entries):
         return None
-    fields = struct.iter_unpack(layout, headers)
-    stamps = [second * 1_000_000 + (nano + 500) // 1000 if mark == start else 0 for mark, second, nano in fields]
+    if any(headers[at::size].count(byte) != len(entries) for at, byte in enumerate(start)):
+        return None
+    stamps = [second * 1_000_000 + (nano + 500) // 1000 for second, nano in struct.iter_unpack(layout, headers)]
     if not any(stamp % timestamps.SECOND for stamp in stamps[:8]):
         return None
     return _quick_chunks([record for _, record in entries], stamps, _unpack, tag, cluster, received)

@@ -207,6 +207,7 @@ def encode_origin(origin: Origin) -> bytes:
     return msgspec.msgpack.encode(msgspec.structs.replace(origin, labels=()))
 
 
+@lru_cache(maxsize=4096)
 def decode_origin(encoded: bytes) -> Origin:
     return _ORIGIN.decode(encoded)
 

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from classifier.incident import SEVERITIES, Severity
 from ingest.chunk import Workload
 from ingest.timestamps import to_datetime
+from store.incidents.changes import NEEDS_ATTENTION
 from store.scope import EVERYTHING, Scope
 from store.tables import collectors, incidents, queue, runs, set_aside, volumes, workloads
 from store.turned_away import TurnedAway, list_turned_away
@@ -155,7 +156,7 @@ def bytes_today(connection: sa.Connection) -> dict[Workload, int]:
 
 
 def _needs_attention(scope: Scope) -> sa.ColumnElement[bool]:
-    return incidents.c.status.in_(("open", "acknowledged")) & scope.of(incidents)
+    return incidents.c.status.in_(NEEDS_ATTENTION) & scope.of(incidents)
 
 
 def _sum(column: sa.ColumnElement[Any]) -> sa.ColumnElement[int]:

@@ -18,6 +18,7 @@ from ingest.chunk import Origin, Run
 from ingest.kubernetes import STATE_PREFIX
 from ingest.timestamps import to_datetime
 from store.cursors import number_of
+from store.incidents.changes import NEEDS_ATTENTION
 from store.incidents.search import IncidentFilter
 from store.incidents.stored import StoredIncident
 from store.scope import Scope
@@ -152,7 +153,7 @@ def counts_by_cause(connection: sa.Connection, scope: Scope) -> defaultdict[str,
     column = incidents.c
     query = sa.select(
         column.cause,
-        sa.func.count().filter(column.status.in_(("open", "acknowledged"))),
+        sa.func.count().filter(column.status.in_(NEEDS_ATTENTION)),
         sa.func.count(),
         sa.cast(sa.func.sum(column["count"]), sa.BigInteger),
         sa.func.max(column.active_at),

@@ -21,10 +21,20 @@ from store.tables import packs as packs_table
 
 TallyKey = tuple[str, int, int]
 _PackKey = tuple[int, str, int, int]
+_MarksRow = tuple[int, bytes, int]
 _Part = tuple[Tally, int]
 """A tally, and when its last chunk arrived."""
 FAILURES = msgspec.msgpack.Decoder(list[tuple[int, int, int]])
 _encode = msgspec.msgpack.encode
+_STORED = """
+SELECT
+    ARRAY(
+        SELECT (chunk_id, fingerprint, role, bucket, tally, failures) FROM packs
+        WHERE run_id = %(run)s AND chunk_id = ANY(%(chunks)b::int8[])
+    ),
+    ARRAY(SELECT (chunk_id, marks, received) FROM marks WHERE run_id = %(run)s AND chunk_id = ANY(%(chunks)b::int8[])),
+    ARRAY(SELECT DISTINCT fingerprint FROM tallies WHERE run_id = %(run)s)
+"""
 
 
 @dataclass
@@ -41,16 +51,11 @@ def replace_readings(connection: sa.Connection, run_id: int, read: Sequence[tupl
     """Takes consecutive chunks of one run. Only what differs from the stored reading is written."""
     cursor = cursor_of(connection)
     chunks = {place.id: chunk for place, chunk, _ in read}
-    rows = cursor.execute(
-        "SELECT chunk_id, fingerprint, role, bucket, tally, failures FROM packs"
-        " WHERE run_id = %s AND chunk_id = ANY(%b::int8[])",
-        [run_id, list(chunks)],
-    )
-    old: dict[_PackKey, tuple[bytes, bytes]] = {row[:4]: row[4:] for row in rows}
-    if any(reading.packs for _, _, reading in read):
-        known = cursor.execute("SELECT DISTINCT fingerprint FROM tallies WHERE run_id = %s", [run_id])
-        admitted = {fingerprint for (fingerprint,) in known}
-        for _, _, reading in read:
+    old_packs, old_marks, fingerprints = next(cursor.execute(_STORED, {"run": run_id, "chunks": list(chunks)}))
+    old: dict[_PackKey, tuple[bytes, bytes]] = {row[:4]: row[4:] for row in old_packs}
+    admitted = set(fingerprints)
+    for _, _, reading in read:
+        if reading.packs:
             fold_overflow(reading, admitted)
     packs = {
         (place.id, pack.tally.fingerprint, int(pack.tally.role), pack.tally.bucket): pack
@@ -81,7 +86,9 @@ def replace_readings(connection: sa.Connection, run_id: int, read: Sequence[tupl
         recount_tally(connection, run_id, tally_key)
     starts = dict(zip(chunks, accumulate((chunk.count for chunk in chunks.values()), initial=0), strict=False))
     moves = _moves(_located(old, removed, starts), _located(new, added, starts)) if removed else Counter()
-    marks_changed = _replace_marks(connection, run_id, read)
+    marks = [(place.id, _encode(reading.marks), chunk.received) for place, chunk, reading in read if reading.marks]
+    if marks_changed := set(marks) != set(old_marks):
+        _replace_marks(connection, run_id, old_marks, marks)
     return Outcome(bool(removed or added or marks_changed), moves, read[-1][2].open_ended)
 
 
@@ -122,17 +129,13 @@ def _save_tallies(connection: sa.Connection, run_id: int, tallies: dict[TallyKey
     )
 
 
-def _replace_marks(connection: sa.Connection, run_id: int, read: Sequence[tuple[Place, Chunk, Reading]]) -> bool:
+def _replace_marks(connection: sa.Connection, run_id: int, old: list[_MarksRow], new: list[_MarksRow]) -> None:
     cursor = cursor_of(connection)
-    where = "WHERE run_id = %s AND chunk_id = ANY(%b::int8[])"
-    ids = [place.id for place, _, _ in read]
-    new = [(place.id, _encode(reading.marks), chunk.received) for place, chunk, reading in read if reading.marks]
-    if set(cursor.execute(f"SELECT chunk_id, marks, received FROM marks {where}", [run_id, ids])) == set(new):
-        return False
-    cursor.execute(f"DELETE FROM marks {where}", [run_id, ids])
+    if old:
+        delete = "DELETE FROM marks WHERE run_id = %s AND chunk_id = ANY(%b::int8[])"
+        cursor.execute(delete, [run_id, [chunk_id for chunk_id, _, _ in old]])
     insert = "INSERT INTO marks (run_id, chunk_id, marks, received) VALUES (%s, %s, %b, %s)"
     cursor.executemany(insert, [(run_id, *row) for row in new])
-    return True
 
 
 def _located(

@@ -16,7 +16,7 @@ from ingest.timestamps import from_datetime
 from store import locks, partitions
 from store import tables as t
 from store.incidents.refresh import refresh
-from store.runs import TALLY, load_runs, runs_of_workload
+from store.runs import TALLY, load_runs, runs_of_workloads
 
 log = logging.getLogger(__name__)
 _ROWS_AT_ONCE = 20_000
@@ -123,7 +123,7 @@ def _expire_failures(engine: sa.Engine, classifier: Classifier, oldest: datetime
 
 def _expire_in(connection: sa.Connection, workload: Workload, classifier: Classifier, before: int) -> None:
     locks.take(connection, locks.lane_of(workload.cluster, workload.namespace))
-    run_ids = sa.any_(sa.literal(list(runs_of_workload(connection, workload)), sa.ARRAY(sa.BigInteger)))
+    run_ids = sa.any_(sa.literal(list(runs_of_workloads(connection, [workload])), sa.ARRAY(sa.BigInteger)))
     column = t.incidents.c
     own = sa.tuple_(column.cluster, column.namespace, column.workload) == tuple(workload)
     live = connection.scalars(sa.select(column.id).where(own, column.status != "retracted")).all()

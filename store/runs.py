@@ -48,10 +48,15 @@ def runs_of_pods(connection: sa.Connection, runs: Iterable[Run]) -> Runs:
     return _runs(cursor_of(connection).execute(query, columns(pods))) if pods else {}
 
 
-def runs_of_workload(connection: sa.Connection, workload: Workload) -> Runs:
-    query = f"SELECT {_RUN} FROM runs r WHERE workload = %s AND cluster = %s AND %s IN (namespace, '')"
-    found = _runs(cursor_of(connection).execute(query, [workload.name, workload.cluster, workload.namespace]))
-    return {key: known for key, known in found.items() if workload_of(*known) == workload}
+def runs_of_workloads(connection: sa.Connection, workloads: Collection[Workload]) -> Runs:
+    query = f"""
+        SELECT {_RUN} FROM unnest(%s::text[], %s::text[], %s::text[]) AS w (cluster, namespace, workload), LATERAL (
+            SELECT * FROM runs WHERE workload = w.workload AND cluster = w.cluster AND w.namespace IN (namespace, '')
+            OFFSET 0
+        ) AS r
+    """
+    found = _runs(cursor_of(connection).execute(query, columns(workloads)))
+    return {key: known for key, known in found.items() if workload_of(*known) in workloads}
 
 
 def all_workloads(connection: sa.Connection) -> list[Workload]:
@@ -126,9 +131,9 @@ def outlived(connection: sa.Connection, ended: dict[int, int]) -> list[int]:
     return [key for (key,) in rows]
 
 
-def load_histories(connection: sa.Connection, workload: Workload) -> dict[int, History]:
+def load_histories(connection: sa.Connection, workloads: Collection[Workload]) -> dict[Workload, list[History]]:
     """Leaves out the runs that the worker has not yet taken anything of."""
-    runs = runs_of_workload(connection, workload)
+    runs = runs_of_workloads(connection, workloads)
     states = load_states(connection, runs)
     histories = {key: History(*runs[key], ending=state.ending, began=state.began) for key, state in states.items()}
     cursor, ids = cursor_of(connection), list(histories)
@@ -140,7 +145,10 @@ def load_histories(connection: sa.Connection, workload: Workload) -> dict[int, H
         marks[key] += _MARKS.decode(encoded)
     for key, found in marks.items():
         histories[key].marks = sorted(found, key=lambda mark: mark.position)
-    return histories
+    by_workload: dict[Workload, list[History]] = {workload: [] for workload in workloads}
+    for history in histories.values():
+        by_workload[workload_of(history.run, history.origin)].append(history)
+    return by_workload
 
 
 def _runs(rows: Iterable[tuple[int, str, str, str, str, str, bytes]]) -> Runs:

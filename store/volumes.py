@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 
+import msgspec
 import sqlalchemy as sa
 
 from classifier.group import Group
@@ -16,6 +17,19 @@ from store.connection import columns, cursor_of
 from store.partitions import day_of
 from store.queue import Task
 from store.runs import Runs
+
+
+class Description(msgspec.Struct):
+    """A row of `workloads`."""
+
+    cluster: str
+    namespace: str
+    workload: str
+    models: list[str]
+    ready_pods: int
+    unready_pods: int
+    runtime: str
+    node: str
 
 
 def count_arrivals(connection: sa.Connection, tasks: Iterable[Task], runs: Runs) -> None:
@@ -53,13 +67,7 @@ def count_arrivals(connection: sa.Connection, tasks: Iterable[Task], runs: Runs)
         )
 
 
-def describe_workload(
-    connection: sa.Connection, workload: Workload, histories: list[History], groups: list[Group]
-) -> None:
-    cursor = cursor_of(connection)
-    if not histories:
-        cursor.execute("DELETE FROM workloads WHERE (cluster, namespace, workload) = (%s, %s, %s)", workload)
-        return
+def describe_workload(workload: Workload, histories: list[History], groups: list[Group]) -> Description:
     pods = Pods(histories)
     marks = [mark for history in histories for mark in history.marks]
     # A model that only a client named does not exist.
@@ -67,15 +75,24 @@ def describe_workload(
     models = sorted(filter(None, {*failing, *(mark.facts.get("model") for mark in marks)}))[:50]
     runtime = min((mark.runtime for mark in marks if mark.runtime), key=lambda name: name == "uvicorn", default="")
     newest = max(histories, key=lambda history: (bool(history.origin.node), history.began))
-    cursor.execute(
+    return Description(*workload, models, pods.ready, pods.unready, runtime, newest.origin.node)
+
+
+def save_descriptions(connection: sa.Connection, descriptions: list[Description]) -> None:
+    if not descriptions:
+        return
+    cursor_of(connection).execute(
         """
-        INSERT INTO workloads (cluster, namespace, workload, models, ready_pods, unready_pods, runtime, node)
-        VALUES (%s, %s, %s, %s, %s, %s, %s, %s)
+        INSERT INTO workloads SELECT * FROM json_populate_recordset(NULL::workloads, %s::text::json)
         ON CONFLICT (cluster, namespace, workload) DO UPDATE SET (models, ready_pods, unready_pods, runtime, node) =
             (excluded.models, excluded.ready_pods, excluded.unready_pods, excluded.runtime, excluded.node)
         """,
-        [*workload, models, pods.ready, pods.unready, runtime, newest.origin.node],
+        [msgspec.json.encode(descriptions).decode()],
     )
+
+
+def forget_workload(connection: sa.Connection, workload: Workload) -> None:
+    cursor_of(connection).execute("DELETE FROM workloads WHERE (cluster, namespace, workload) = (%s, %s, %s)", workload)
 
 
 def rename_workload(connection: sa.Connection, old: Workload, new: Workload) -> None:

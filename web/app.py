@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import AsyncIterator, Collection
 
 from fastapi import Depends, FastAPI, Request, Response
+from starlette.types import ASGIApp
 
 from web import dashboard, openapi, probes
 from web.api import causes, census, incidents, ingest, kubernetes, logs, otlp, status, tokens, triage
@@ -14,6 +15,7 @@ from web.parameters import no_unknown_parameters
 from web.perimeter import PROBES, Perimeter
 from web.problems import EXPECTED, problem_of, problem_response
 from web.services import Services
+from web.shortcut import AppWithShortcut, fluent_bit_route
 
 _FOR_PROGRAMS = ("/api/", "/v1/", "/metrics", "/openapi.json", *PROBES)
 
@@ -26,7 +28,7 @@ def create_app(services: Services, *, checks_host: bool = True, hosts: Collectio
         syncing.cancel()
         await services.intake.sync()
 
-    app = FastAPI(
+    app = AppWithShortcut(
         title="whydown",
         summary="Folds model-server logs into a few incidents, each with its root cause and fix.",
         version=status.VERSION,
@@ -36,7 +38,6 @@ def create_app(services: Services, *, checks_host: bool = True, hosts: Collectio
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.services = services
-    app.include_router(ingest.busy_router)
     for module in (ingest, otlp, kubernetes, census, incidents, triage, logs, causes, status, tokens):
         app.include_router(module.router, dependencies=[Depends(no_unknown_parameters)])
     app.include_router(probes.router)
@@ -44,8 +45,12 @@ def create_app(services: Services, *, checks_host: bool = True, hosts: Collectio
     dashboard.install(app)
     for kind in (*EXPECTED, Exception):
         app.add_exception_handler(kind, _answer_error)
-    app.add_middleware(BodyLimits)
-    app.add_middleware(Perimeter, checks_host=checks_host, hosts=hosts, public_url=services.public_url)
+
+    def guarded(app: ASGIApp) -> ASGIApp:
+        return Perimeter(BodyLimits(app), checks_host=checks_host, hosts=hosts, public_url=services.public_url)
+
+    app.add_middleware(guarded)
+    app.shortcut = guarded(fluent_bit_route(_answer_error))
     openapi.complete_openapi(app)
     return app
 

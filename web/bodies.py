@@ -13,7 +13,10 @@ from ingest.limits import MAX_BODY_BYTES
 STALL_SECONDS = 15.0
 _UPLOAD_SECONDS = 300.0
 _FORM_BYTES = 2**20
-_TAKES_LOGS = ("/api/v1/ingest/", "/v1/logs", "/api/v1/diagnose", "/diagnose")
+INGEST_PATHS = ("/api/v1/ingest/", "/v1/logs")
+_TAKES_LOGS = (*INGEST_PATHS, "/api/v1/diagnose", "/diagnose")
+ARRIVED = "whydown.arrived"
+"""In the scope of a request whose whole body has arrived, and so needs no timer."""
 
 
 class Budget:
@@ -78,16 +81,19 @@ class BodyLimits:
             if length > limit:
                 raise HTTPException(413, f"the body is larger than {limit // 2**20} MiB")
 
+        async def in_time() -> Message:
+            try:
+                async with asyncio.timeout_at(min(deadline, clock() + STALL_SECONDS)):
+                    return await receive()
+            except TimeoutError:
+                raise HTTPException(408, "the upload stalled", {"Connection": "close"}) from None
+
         async def limited() -> Message:
             nonlocal size, complete
             if complete:
                 return await receive()
             check(int(declared) if declared.isdigit() else 0)
-            try:
-                async with asyncio.timeout_at(min(deadline, clock() + STALL_SECONDS)):
-                    message = await receive()
-            except TimeoutError:
-                raise HTTPException(408, "the upload stalled", {"Connection": "close"}) from None
+            message = await (receive() if ARRIVED in scope else in_time())
             size, complete = size + len(message.get("body", b"")), not message.get("more_body")
             check(size)
             return message

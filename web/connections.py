@@ -6,7 +6,7 @@ from http import HTTPStatus
 from fastapi import HTTPException
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from web.bodies import STALL_SECONDS
+from web.bodies import ARRIVED, STALL_SECONDS
 from web.problems import problem_of, problem_response
 
 MAX_HEAD_BYTES = 2**16
@@ -48,6 +48,10 @@ class GuardedProtocol(HttpToolsProtocol):
     def on_headers_complete(self) -> None:
         self._end_head()
         super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self.scope[ARRIVED] = True  # type: ignore[literal-required]
+        super().on_message_complete()
 
     def _end_head(self) -> None:
         if self._head_timer:

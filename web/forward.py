@@ -17,7 +17,7 @@ from ingest.forward import Batch, Framer, helo, pong, read_messages
 from ingest.limits import MAX_BODY_BYTES
 from store.tokens import Caller
 from web.bodies import STALL_SECONDS, Share
-from web.intake import Intake
+from web.intake import QUICK_BYTES, Intake
 from web.problems import EXPECTED, problem_of
 
 log = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ _DRAIN_SECONDS = 8.0
 _MOST_CONNECTIONS = 8192
 _PING_BYTES = 2**12
 _READ_BYTES = 2**18
-_QUICK_BYTES = 2**14
+# The only 403 here is a wrong shared key.
 _REFUSALS = {400: "bad_request", 403: "unauthorized", 413: "too_large"}
 
 
@@ -152,7 +152,7 @@ class _Connection:
 
     async def _store(self, batch: Batch, share: Share) -> None:
         if batch.is_logs:
-            quick = batch.size <= _QUICK_BYTES and not batch.compression
+            quick = batch.size <= QUICK_BYTES and not batch.compression
             await self._intake.accept(partial(batch.chunks, self._cluster), _SENDER, share, quick=quick)
         else:
             # Acknowledged all the same, or it would be sent for ever.

@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 Decode = Callable[[int], Iterable[Chunk]]
 """Takes the time of arrival, and gives chunks that have digests. Raises BadInput."""
 NOBODY = Workload("", "", "")
+QUICK_BYTES = 2**14
+"""A plain body up to this size is quick to decode."""
 _SYNC_SECONDS = 2.0
 _MOST_NOTED = 2000
 _CHUNK_OVERHEAD_BYTES = 500

@@ -3,15 +3,16 @@
 import contextlib
 import ipaddress
 from collections.abc import Collection
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from fastapi import HTTPException
-from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from web.problems import problem_of, problem_response
 
 PROBES = ("/healthz", "/readyz")
+_CHECKED = {b"host", b"origin", b"sec-fetch-site"}
 _HEADERS = [
     (
         b"content-security-policy",
@@ -30,6 +31,7 @@ class Perimeter:
         self._checks_host = checks_host
         self._public_origin = public_url.rstrip("/").lower()
         self._hosts = {"localhost", *(host.lower() for host in hosts), *filter(None, [_host_name(public_url)])}
+        self._is_ours = lru_cache(maxsize=64)(self._is_own_host)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -42,9 +44,9 @@ class Perimeter:
         await (problem_response(problem_of(refusal)) if refusal else self._app)(scope, receive, send_with_headers)
 
     def _refusal(self, scope: Scope) -> HTTPException | None:
-        headers = Headers(scope=scope)
-        host, origin, site = headers.get("host", "").lower(), headers.get("origin"), headers.get("sec-fetch-site")
-        if self._checks_host and not self._is_ours(_host_name(f"//{host}")):
+        headers = {name: value.decode("latin-1") for name, value in reversed(scope["headers"]) if name in _CHECKED}
+        host, origin, site = headers.get(b"host", "").lower(), headers.get(b"origin"), headers.get(b"sec-fetch-site")
+        if self._checks_host and not self._is_ours(host):
             return HTTPException(403, "this server does not answer to that Host; add it to WHYDOWN_ALLOWED_HOSTS")
         own_origin = not origin or origin.lower() in (f"http://{host}", f"https://{host}", self._public_origin)
         changes = scope["method"] not in ("GET", "HEAD")
@@ -52,8 +54,8 @@ class Perimeter:
             return HTTPException(403, "a request from another origin is refused")
         return None
 
-    def _is_ours(self, name: str) -> bool:
-        if name in self._hosts:
+    def _is_own_host(self, host: str) -> bool:
+        if (name := _host_name(f"//{host}")) in self._hosts:
             return True
         with contextlib.suppress(ValueError):
             return ipaddress.ip_address(name).is_loopback

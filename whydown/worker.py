@@ -49,7 +49,7 @@ class Worker:
         """Reads all that is stored of a workload again, in one transaction."""
         with self._engine.begin() as connection:
             locks.take(connection, locks.lane_of(workload.cluster, workload.namespace))
-            runs = run_store.runs_of_workload(connection, workload)
+            runs = run_store.runs_of_workloads(connection, [workload])
             moves: Moves = Counter()
             for run_id in run_store.load_states(connection, runs):
                 moves += _moves_in(workload, self._windows.read_whole(connection, run_id, runs))

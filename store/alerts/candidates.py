@@ -7,17 +7,21 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
 from store.alerts.tables import alert_candidates as candidates
+from store.incidents.changes import NEEDS_ATTENTION
 from store.tables import incidents, notices
 
 _OWN_INCIDENT = incidents.c.id == candidates.c.incident_id
-_DESERVES_ALERT = incidents.c.status.in_(("open", "acknowledged")) & (incidents.c.severity != "warning")
+_DESERVES_ALERT = incidents.c.status.in_(NEEDS_ATTENTION) & (incidents.c.severity != "warning")
 
 
 def take_notices(connection: sa.Connection) -> set[int]:
     """Consumes the notices, and gives the incidents that have ended, even if they have come back since."""
     # Locking the incidents keeps retention from deleting one that is about to become a candidate.
-    waiting = sa.select(notices).join(incidents).order_by(notices.c.id).limit(2000)
-    rows = connection.execute(waiting.with_for_update(read=True, key_share=True, of=incidents)).all()
+    # One that a worker holds is left for the next round, with all its notices: waiting for it could deadlock.
+    waiting = sa.select(notices).order_by(notices.c.id).limit(2000)
+    noticed = sa.select(incidents.c.id).where(incidents.c.id.in_(waiting.with_only_columns(notices.c.incident_id)))
+    free = connection.scalars(noticed.with_for_update(read=True, key_share=True, skip_locked=True)).all()
+    rows = connection.execute(waiting.where(notices.c.incident_id.in_(free))).all() if free else []
     ended = set()
     for row in rows:
         if row.kind == "ended":

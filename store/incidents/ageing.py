@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from classifier import wording
 from store.health import collector_times
-from store.incidents.changes import Changes
+from store.incidents.changes import NEEDS_ATTENTION, Changes
 from store.incidents.lifecycle import unmute
 from store.tables import incidents, mute_rules, queue, workloads
 
@@ -32,7 +32,7 @@ def resolve_quiet(connection: sa.Connection, quiet_for: timedelta, silent_after:
     )
     behind = sa.exists().where(queue.c.workload == column.workload)
     quiet = sa.select(column.id).where(
-        column.status.in_(("open", "acknowledged")),
+        column.status.in_(NEEDS_ATTENTION),
         # An old log that was just loaded gets its full time in view.
         sa.func.greatest(column.active_at, column.created_at, column.status_at) < sa.func.now() - quiet_for,
         ~in_doubt,

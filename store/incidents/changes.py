@@ -8,9 +8,16 @@ from store import locks
 from store.tables import change_ids, history, incidents, notices
 
 SYSTEM = "whydown"
-ACTIVE = ("open", "acknowledged", "muted")
+NEEDS_ATTENTION = ("open", "acknowledged")
+ACTIVE = (*NEEDS_ATTENTION, "muted")
 _ANNOUNCED = {"opened": "new", "regressed": "regressed", "escalated": "escalating", "unmuted": "unmuted"}
 _QUIETENED = ("resolved", "muted", "dismissed", "retracted", "merged")
+_UPDATE = (
+    incidents.update()
+    .where(incidents.c.id == sa.bindparam("incident_id"))
+    .values(change_id=change_ids.next_value(), updated_at=sa.func.now())
+)
+_UPDATE_WITH_STATUS = _UPDATE.values(status_at=sa.func.clock_timestamp())
 
 
 class Changes:
@@ -20,6 +27,7 @@ class Changes:
         locks.take(connection, locks.CHANGES)
         self.connection = connection
         self._actor = actor
+        self.updated: set[int] = set()
 
     def new_id(self) -> int:
         return int(self.connection.execute(sa.select(change_ids.next_value())).scalar_one())
@@ -29,11 +37,9 @@ class Changes:
         return int(self.connection.execute(insert, values).scalar_one())
 
     def update(self, incident_id: int, **values: Any) -> None:
-        update = incidents.update().where(incidents.c.id == incident_id)
-        stamps = {"status_at": sa.func.clock_timestamp()} if "status" in values else {}
-        self.connection.execute(
-            update.values(change_id=change_ids.next_value(), updated_at=sa.func.now(), **stamps, **values)
-        )
+        statement = _UPDATE_WITH_STATUS if "status" in values else _UPDATE
+        self.connection.execute(statement, {"incident_id": incident_id, **values})
+        self.updated.add(incident_id)
 
     def record(self, incident_id: int, action: str, detail: str = "") -> None:
         row = {"incident_id": incident_id, "action": action, "actor": self._actor, "detail": detail}

@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from classifier.incident import SEVERITIES
-from store.incidents.changes import Changes
+from store.incidents.changes import ACTIVE, Changes
 from store.tables import incidents, mute_rules
 
 GROUP_WINDOW = timedelta(minutes=10)
@@ -111,7 +111,7 @@ def _join_group(changes: Changes, incident_id: int, row: dict[str, Any]) -> None
         .where(
             *(incidents.c[name] == row[name] for name in ("cluster", "cause", "target")),
             incidents.c.id != incident_id,
-            incidents.c.status.in_(("open", "acknowledged", "muted")),
+            incidents.c.status.in_(ACTIVE),
             sa.func.coalesce(latest_start, incidents.c.created_at).between(start - GROUP_WINDOW, start + GROUP_WINDOW),
         )
         .order_by(incidents.c.group_id.nulls_last(), incidents.c.id)

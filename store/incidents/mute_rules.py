@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from ingest.errors import BadInput
 from store.cursors import number_of
-from store.incidents.changes import Changes
+from store.incidents.changes import NEEDS_ATTENTION, Changes
 from store.incidents.lifecycle import unmute
 from store.incidents.search import NotFound
 from store.scope import Scope
@@ -54,7 +54,7 @@ def create_rule(connection: sa.Connection, caller: Caller, rule: NewMuteRule) ->
     insert = mute_rules.insert().values(**named, until=rule.until, note=rule.note, actor=caller.name)
     row = connection.execute(insert.returning(mute_rules)).mappings().one()
     matching = sa.select(incidents.c.id).where(
-        incidents.c.status.in_(("open", "acknowledged")), *(incidents.c[name] == value for name, value in named.items())
+        incidents.c.status.in_(NEEDS_ATTENTION), *(incidents.c[name] == value for name, value in named.items())
     )
     for incident_id in connection.scalars(matching).all():
         changes.update(incident_id, status="muted", mute_rule_id=row["id"])

@@ -1,8 +1,8 @@
 """Works out workloads' incidents from their histories, and writes what differs."""
 
 import logging
-from collections import Counter
-from collections.abc import Collection, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from classifier.classifier import Classifier
 from classifier.group import Group
+from classifier.history import History
 from ingest.chunk import Workload
 from ingest.timestamps import to_datetime
 from store import volumes
@@ -24,6 +25,10 @@ log = logging.getLogger(__name__)
 Key = tuple[Workload, str]
 """A workload and a fingerprint."""
 Moves = Counter[tuple[Key, Key]]
+_WORKLOADS_AT_ONCE = 25
+_PLACE = sa.tuple_(incidents.c.cluster, incidents.c.namespace, incidents.c.workload)
+_BY_WORKLOADS = incidents.select().where(_PLACE.in_(sa.bindparam("workloads")))
+_BY_IDS = incidents.select().where(incidents.c.id == sa.any_(sa.bindparam("ids", type_=sa.ARRAY(sa.BigInteger))))
 
 
 def refresh(
@@ -36,9 +41,8 @@ def refresh(
     """The caller holds the workloads' lanes. `moves` and `renamed` say where failures went, so that ids follow them."""
     stored: dict[Key, sa.RowMapping] = {}
     groups: dict[Key, Group] = {}
-    for workload in workloads:
-        rows = _stored_rows(connection, workload)
-        histories = list(load_histories(connection, workload).values())
+    descriptions = []
+    for workload, rows, histories in _load(connection, list(workloads)):
         try:
             found = classifier.group(histories, _merges(rows), _corrections(rows))
         except Exception as error:
@@ -47,9 +51,13 @@ def refresh(
             continue
         stored |= {(workload, row["fingerprint"]): row for row in rows}
         groups |= {(workload, each.incident.fingerprint): each for each in found}
-        volumes.describe_workload(connection, workload, histories, found)
-        if not histories and renamed and workload in renamed:
-            volumes.rename_workload(connection, workload, renamed[workload])
+        if histories:
+            descriptions.append(volumes.describe_workload(workload, histories, found))
+        else:
+            volumes.forget_workload(connection, workload)
+            if renamed and workload in renamed:
+                volumes.rename_workload(connection, workload, renamed[workload])
+    volumes.save_descriptions(connection, descriptions)
     moves = Counter(moves or {})
     for (workload, fingerprint), row in stored.items():
         if renamed and workload in renamed and (workload, fingerprint) not in groups:
@@ -68,11 +76,15 @@ def _write(connection: sa.Connection, stored: dict[Key, sa.RowMapping], groups: 
         return
     changes = Changes(connection)
     ids = {key: row["id"] for key, row in owners.items()}
+    # Triage needs no lane, so a status may have changed between the reading of its row and the lock.
+    current = _current_rows(connection, [ids[key] for key in changed if key in owners])
     # An incident that takes another fingerprint must first free the one that it has.
     for key in sorted(changed, key=lambda key: (key not in owners, groups[key].sample.precedence)):
         if key in owners:
             seen = groups[key].seen
-            lifecycle.advance(changes, _locked(connection, owners[key]), rows[key], to_datetime(seen) if seen else None)
+            if ids[key] in changes.updated:
+                current |= _current_rows(connection, [ids[key]])
+            lifecycle.advance(changes, current[ids[key]], rows[key], to_datetime(seen) if seen else None)
         else:
             ids[key] = lifecycle.open_new(changes, rows[key])
     absorbers = {
@@ -106,14 +118,20 @@ def _differs(stored: sa.RowMapping, row: dict[str, Any]) -> bool:
     return stored["status"] == "retracted" or any(stored[name] != row[name] for name in ("body", "sources", "buckets"))
 
 
-def _locked(connection: sa.Connection, row: sa.RowMapping) -> sa.RowMapping:
-    """Triage needs no lane, so the status may have changed since the row was read."""
-    return connection.execute(incidents.select().where(incidents.c.id == row["id"])).mappings().one()
+def _current_rows(connection: sa.Connection, ids: list[int]) -> dict[int, sa.RowMapping]:
+    return {row["id"]: row for row in connection.execute(_BY_IDS, {"ids": ids}).mappings()} if ids else {}
 
 
-def _stored_rows(connection: sa.Connection, workload: Workload) -> list[sa.RowMapping]:
-    place = sa.tuple_(incidents.c.cluster, incidents.c.namespace, incidents.c.workload)
-    return list(connection.execute(incidents.select().where(place == tuple(workload))).mappings())
+def _load(
+    connection: sa.Connection, workloads: list[Workload]
+) -> Iterator[tuple[Workload, list[sa.RowMapping], list[History]]]:
+    for start in range(0, len(workloads), _WORKLOADS_AT_ONCE):
+        some = workloads[start : start + _WORKLOADS_AT_ONCE]
+        rows: defaultdict[Workload, list[sa.RowMapping]] = defaultdict(list)
+        for row in connection.execute(_BY_WORKLOADS, {"workloads": some}).mappings():
+            rows[Workload(row["cluster"], row["namespace"], row["workload"])].append(row)
+        for workload, histories in load_histories(connection, some).items():
+            yield workload, rows[workload], histories
 
 
 def _merges(rows: list[sa.RowMapping]) -> dict[str, str]:

@@ -41,6 +41,20 @@ def test_a_failure_after_a_resolve_alerts_as_regressed(site, alerting, inbox):
     assert inbox.types == ["incident.new", "incident.regressed"]
 
 
+def test_an_incident_that_a_worker_holds_delays_only_its_own_alert(site, alerting, inbox, engine):
+    site.send(traceback(), start=None, pod="held-0")
+    site.send(traceback("KeyError: 'x'"), start=None, pod="free-0")
+    assert len(site.incidents()) == 2
+    with engine.begin() as worker:
+        # If the round waited, Postgres would end this transaction, and the test would fail and not hang.
+        worker.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '20s'")
+        worker.execute(incidents.select().where(incidents.c.workload == "held").with_for_update())
+        alerting.step()
+        assert len(inbox.alerts) == 1
+    alerting.step()
+    assert [alert["cause"] for alert in inbox.alerts] == ["unknown", "deps.module-missing"]
+
+
 def test_a_leap_in_failures_alerts_as_escalating(site, alerting, inbox):
     for times in (1, 3, 60, 3):
         expire_token(site, [0], times)

@@ -1,8 +1,10 @@
 """The routes for Fluent Bit and for plain text."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
+from starlette.datastructures import QueryParams
 
 from ingest.fluent_bit import read_batch
 from ingest.limits import MAX_NAME_CHARS
@@ -10,17 +12,17 @@ from ingest.uploads import Upload, read_upload
 from web.api.receiving import cluster_of, raw_body, receive
 from web.guards import Shipper
 from web.intake import Receipt
-from web.parameters import Name, no_unknown_parameters
+from web.parameters import Name
 from web.responses import json_response
 from web.services import services_of
 
 router = APIRouter(prefix="/api/v1/ingest", tags=["ingest"])
 _CLUSTER = {"name": "cluster", "in": "query", "schema": {"type": "string", "maxLength": MAX_NAME_CHARS}}
-busy_router = APIRouter(prefix="/api/v1/ingest", tags=["ingest"])
-"""For the route that is called a thousand times a second. Dependencies would double its cost, so it takes none."""
+FLUENT_BIT_PATH = f"{router.prefix}/fluent-bit"
 
 
-@busy_router.post(
+# web.shortcut calls this directly, so it can take no dependencies.
+@router.post(
     "/fluent-bit",
     response_model=Receipt,
     openapi_extra={**raw_body("application/msgpack", "application/json"), "parameters": [_CLUSTER]},
@@ -28,10 +30,14 @@ busy_router = APIRouter(prefix="/api/v1/ingest", tags=["ingest"])
 async def ingest_fluent_bit(request: Request) -> Response:
     """Takes Fluent Bit's http output, in any format and compression. The tag comes in `X-Fluent-Tag`."""
     caller = await (await services_of(request)).access.authorise(request, "ingest")
-    await no_unknown_parameters(request)
-    tag, name = request.headers.get("x-fluent-tag", ""), cluster_of(request.query_params.get("cluster"), caller)
+    tag, name = request.headers.get("x-fluent-tag", ""), cluster_of(_cluster_in(request.scope["query_string"]), caller)
     receipt = await receive(request, caller, lambda body, now: read_batch(body, tag=tag, cluster=name, received=now))
     return json_response(receipt)
+
+
+@lru_cache(maxsize=64)
+def _cluster_in(query: bytes) -> str | None:
+    return QueryParams(query).get("cluster")
 
 
 @router.post("/text", response_model=Receipt, openapi_extra=raw_body("text/plain"))

@@ -9,12 +9,10 @@ from ingest.chunk import DEFAULT_CLUSTER, Chunk
 from ingest.cleaning import clean_name
 from ingest.compression import decompress
 from store.tokens import Caller
-from web.bodies import read_body
-from web.intake import Receipt
+from web.bodies import INGEST_PATHS, read_body
+from web.intake import QUICK_BYTES, Receipt
 from web.services import services_of
 
-PATHS = ("/api/v1/ingest/", "/v1/logs")
-_QUICK_BYTES = 2**14
 _QUICK_COMPRESSED_BYTES = 2**11
 _REFUSALS = {400: "bad_request", 401: "unauthorized", 403: "forbidden", 408: "stalled", 413: "too_large"}
 
@@ -36,12 +34,12 @@ async def receive(request: Request, caller: Caller, read: Callable[[bytes, int],
     with intake.budget.share() as share:
         # Handed over in a list, so that it is freed when it has been read, and not when the commit is done.
         held = [await read_body(request, share)]
-        quick = len(held[0]) <= (_QUICK_COMPRESSED_BYTES if encoding else _QUICK_BYTES)
+        quick = len(held[0]) <= (_QUICK_COMPRESSED_BYTES if encoding else QUICK_BYTES)
         return await intake.accept(lambda now: read(decompress(held.pop(), encoding), now), caller, share, quick=quick)
 
 
 async def count_refusal(request: Request, status: int, detail: str) -> None:
-    if request.method == "POST" and request.url.path.startswith(PATHS):
+    if request.method == "POST" and request.url.path.startswith(INGEST_PATHS):
         why = _REFUSALS.get(status, "unavailable" if status >= 500 else "bad_request")
         sender = request.client.host if request.client else "unknown"
         (await services_of(request)).intake.note(why, f"from {sender}: {detail}")

@@ -11,6 +11,7 @@ from fastapi.responses import PlainTextResponse
 from classifier.incident import SEVERITIES, Pattern, Severity
 from store import health, overview
 from store.incidents import search
+from store.incidents.changes import NEEDS_ATTENTION
 from store.incidents.search import IncidentFilter, Sort
 from store.incidents.stored import StoredIncident
 from store.overview import GroupTotals
@@ -27,7 +28,7 @@ from web.services import App
 router = APIRouter()
 View = Literal["active", "open", "acknowledged", "muted", "resolved", "all"]
 _VIEWS: dict[str, tuple[str, ...]] = {
-    "active": ("open", "acknowledged"),
+    "active": NEEDS_ATTENTION,
     **{status: (status,) for status in ("open", "acknowledged", "muted", "resolved")},
     "all": ("open", "acknowledged", "muted", "resolved"),
 }

@@ -12,7 +12,7 @@ from classifier.incident import UNKNOWN
 from ingest.errors import BadInput
 from store import overview
 from store.incidents import mute_rules
-from store.incidents.changes import ACTIVE
+from store.incidents.changes import ACTIVE, NEEDS_ATTENTION
 from store.incidents.mute_rules import NewMuteRule
 from store.incidents.triage import Conflict, Decision, Triage
 from store.scope import Scope
@@ -38,7 +38,7 @@ _DONE = {
     "unmerge": "Unmerged the incident.",
 }
 # Acting on a group leaves alone the members that have already got further.
-_MEMBERS = {"acknowledge": ("open", "acknowledged"), "mute": ACTIVE, "resolve": ACTIVE}
+_MEMBERS = {"acknowledge": NEEDS_ATTENTION, "mute": ACTIVE, "resolve": ACTIVE}
 
 
 class TriageForm(Fields):
