@@ -1,7 +1,7 @@
 """Undoes a body's Content-Encoding in bounded memory."""
 
 import cramjam
-from isal import igzip_lib, isal_zlib
+from isal import isal_zlib
 
 from ingest.errors import BadInput, TooLarge
 from ingest.limits import MAX_BODY_BYTES
@@ -31,7 +31,7 @@ def decompress(body: bytes, encoding: str) -> bytes:
                 plain = bytes(cramjam.snappy.decompress_raw(body))
             case _:
                 raise BadInput(f"Content-Encoding {encoding!r} is not supported; use gzip, zstd or snappy")
-    except (OSError, igzip_lib.IsalError, cramjam.DecompressionError) as error:
+    except (OSError, isal_zlib.error, cramjam.DecompressionError) as error:  # type: ignore[misc]
         raise BadInput(f"the body is not valid {encoding}: {error}") from None
     _check_size(len(plain))
     return plain

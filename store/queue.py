@@ -9,7 +9,7 @@ from store.chunks import Place
 from store.connection import cursor_of, limit_silence
 
 BATCH_BYTES = 24 * 2**20
-_BATCH_CHUNKS = 5000
+BATCH_CHUNKS = 5000
 # Far longer than any batch takes to classify, or that batch would be tried for ever.
 _SILENCE_SECONDS = 600.0
 
@@ -42,7 +42,7 @@ def take_batch(connection: sa.Connection) -> list[Task]:
         ) AS ordered
         WHERE before < %s ORDER BY before LIMIT %s
         """,
-        [BATCH_BYTES // 24, lanes, BATCH_BYTES, _BATCH_CHUNKS],
+        [BATCH_BYTES // 24, lanes, BATCH_BYTES, BATCH_CHUNKS],
     )
     return [Task(run_id, Place(time, offset, chunk_id), *rest) for run_id, time, offset, chunk_id, *rest in cursor]
 

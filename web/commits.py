@@ -12,7 +12,7 @@ from ingest.chunk import Chunk
 from store.chunks import ChunkWriter
 from store.connection import FAULTS, OUTAGES
 
-_GATHER_SECONDS = 0.025
+_GATHER_SECONDS = 0.05
 _ENOUGH_BYTES = 2**17
 _WRITERS = 2
 _Waiter = tuple[Sequence[Chunk], asyncio.Future[list[bool]]]

@@ -10,14 +10,15 @@ import sqlalchemy as sa
 from classifier.classifier import Classifier
 from store.connection import OUTAGES, reason
 from store.incidents import ageing
+from store.queue import BATCH_CHUNKS, Task
 from store.retention import Policy, apply_retention
 from whydown.alerts import alerting_from
 from whydown.settings import Settings
 from whydown.worker import Worker
 
 log = logging.getLogger(__name__)
-# Letting small chunks gather spares Postgres most of its work under a trickle.
-_GATHER_SECONDS = 0.25
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 1.5
+_PAUSE_FOR_EACH_RUN = 0.0015
 _BUSY_BYTES = 4 * 2**20
 _AGEING_SECONDS = 5.0
 _RETENTION_SECONDS = 600.0
@@ -42,7 +43,7 @@ def work(settings: Settings, engine: sa.Engine, classifier: Classifier, stop: th
         return _RETENTION_SECONDS
 
     def classify() -> float:
-        return 0 if worker.step() >= _BUSY_BYTES else _GATHER_SECONDS
+        return pause_after(worker.step())
 
     for name, duty in {"Ageing": age, "Retention": retain, "Alerting": alerting_from(settings, engine)}.items():
         threading.Thread(target=_repeat, args=(name, duty, stop), name=name, daemon=True).start()
@@ -54,6 +55,13 @@ def work(settings: Settings, engine: sa.Engine, classifier: Classifier, stop: th
             pass
     except OUTAGES as error:
         log.warning("The queue could not be emptied: %s", reason(error))
+
+
+def pause_after(batch: list[Task]) -> float:
+    """Much of a batch's cost is for each run, so the more runs there are, the longer their chunks may gather."""
+    if len(batch) >= BATCH_CHUNKS or sum(task.size for task in batch) >= _BUSY_BYTES:
+        return 0
+    return min(_SHORTEST_PAUSE + _PAUSE_FOR_EACH_RUN * len({task.run_id for task in batch}), _LONGEST_PAUSE)
 
 
 def _repeat(name: str, duty: Duty, stop: threading.Event) -> None:

@@ -29,8 +29,8 @@ class Worker:
         self._classifier = classifier
         self._windows = Windows(classifier.catalog)
 
-    def step(self) -> int:
-        """Does one batch in one transaction, and gives the bytes of log that it held."""
+    def step(self) -> list[Task]:
+        """Does one batch in one transaction, and gives it."""
         try:
             with self._engine.begin() as connection:
                 if tasks := queue.take_batch(connection):
@@ -39,7 +39,7 @@ class Worker:
         except Exception:
             self._windows.forget()
             raise
-        return sum(task.size for task in tasks)
+        return tasks
 
     def drain(self) -> None:
         while self.step():

@@ -1,10 +1,12 @@
 """Rules that mute every incident, present and future, of a namespace, a workload or a cause."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
 import sqlalchemy as sa
 
+from classifier.incident import UNKNOWN
 from ingest.errors import BadInput
 from store.cursors import number_of
 from store.incidents.changes import NEEDS_ATTENTION, Changes
@@ -42,7 +44,9 @@ def list_rules(connection: sa.Connection, scope: Scope) -> list[MuteRule]:
     return [_rule(row) for row in connection.execute(query).mappings()]
 
 
-def create_rule(connection: sa.Connection, caller: Caller, rule: NewMuteRule) -> MuteRule:
+def create_rule(connection: sa.Connection, caller: Caller, rule: NewMuteRule, causes: Collection[str]) -> MuteRule:
+    if rule.cause and rule.cause not in (UNKNOWN, *causes):
+        raise BadInput(f"there is no cause {rule.cause!r} in the catalog")
     named = {name: value for name in _MATCHED if (value := getattr(rule, name))}
     if not named:
         raise BadInput("a rule needs a cluster, a namespace, a workload or a cause")

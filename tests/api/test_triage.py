@@ -89,6 +89,7 @@ def test_a_rule_mutes_present_and_future_incidents_until_it_is_deleted(site, inc
     assert site.http.delete(f"/api/v1/mute-rules/{rule['id']}").status_code == 204
     assert len(site.incidents(status="open")) == 3
     assert site.http.post("/api/v1/mute-rules", json={}).status_code == 400
+    assert "no cause 'gpu.typo'" in site.http.post("/api/v1/mute-rules", json={"cause": "gpu.typo"}).json()["detail"]
 
 
 def test_a_merge_holds_for_future_failures_and_can_be_undone(site, incident):

@@ -119,7 +119,8 @@ def list_mute_rules(app: App, caller: Reader) -> Response:
 def create_mute_rule(app: App, caller: Triager, rule: RuleRequest) -> Response:
     """Mutes every incident, present and future, that has all the given values."""
     with app.transaction() as connection:
-        return json_response(mute_rules.create_rule(connection, caller, NewMuteRule(**rule.model_dump())), 201)
+        new = NewMuteRule(**rule.model_dump())
+        return json_response(mute_rules.create_rule(connection, caller, new, app.classifier.catalog.causes), 201)
 
 
 @router.delete("/mute-rules/{id}", status_code=204)

@@ -106,11 +106,9 @@ def rules_page(request: Request, app: App, caller: Reader) -> Response:
 
 @router.post("/mute-rules")
 def add_rule(app: App, caller: Triager, form: Annotated[RuleForm, Form()]) -> Response:
-    if form.cause not in (None, UNKNOWN, *app.classifier.catalog.causes):
-        raise BadInput(f"there is no cause {form.cause!r} in the catalog")
     rule = NewMuteRule(**form.model_dump(exclude={"span"}), until=_end_of(form.span))
     with app.transaction() as connection:
-        mute_rules.create_rule(connection, caller, rule)
+        mute_rules.create_rule(connection, caller, rule, app.classifier.catalog.causes)
     return go_back("/mute-rules", "Added the rule.")
 
 
