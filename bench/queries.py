@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections.abc import Callable
 
 import psycopg
 
@@ -30,8 +31,18 @@ def queries(rig: Rig) -> None:
             server.get(f"incidents/{each['id']}/failures?limit=1")["failures"][0]["position"] for each in large
         ]
         stored = f"{server.lines_stored() / 1e6:.0f} million lines, {len(many) + len(large):,} incidents"
+        lists = ["/", "/?sort=count", "/?cause=gpu.out-of-memory", "/?q=memory"]
+
+        def change() -> None:
+            server.send([wire.request(many[0], list(many[0].lines(1, failing=1)), "json")])
+            server.settle()
+
+        after_change = _p95(server, lists, change)
+        show("Incident list, page, first view after a change", f"p95 **{after_change * 1000:.0f} ms**, with {stored}")
+        for path in lists:
+            server.fetch(path)
         cases = {
-            "Incident list, page": ["/", "/?sort=count", "/?cause=gpu.out-of-memory", "/?q=memory"],
+            "Incident list, page, later views": lists,
             "Incident list, REST, 100 of them": ["/api/v1/incidents?limit=100"],
             "Incident page": [f"/incidents/{incident['id']}" for incident in large],
             "Log context": [f"/api/v1/logs?around={position}&limit=200" for position in positions],
@@ -43,10 +54,11 @@ def queries(rig: Rig) -> None:
             show(case, f"p95 **{_p95(server, paths) * 1000:.0f} ms**, with {stored}")
 
 
-def _p95(server: Server, paths: list[str]) -> float:
+def _p95(server: Server, paths: list[str], before: Callable[[], None] = lambda: None) -> float:
     server.fetch(paths[0])
     seconds = []
     for path in random.Random(1).choices(paths, k=40):
+        before()
         started = time.perf_counter()
         server.fetch(path)
         seconds.append(time.perf_counter() - started)

@@ -1,4 +1,4 @@
-"""The sums and look-ups that only the dashboard's pages need. Each is one query, however many incidents there are."""
+"""The sums and look-ups that only the dashboard's pages need."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -22,7 +22,7 @@ from store.incidents.changes import NEEDS_ATTENTION
 from store.incidents.search import IncidentFilter
 from store.incidents.stored import StoredIncident
 from store.scope import Scope
-from store.tables import history, incidents, marks, queue, run_states, runs, volumes
+from store.tables import history, incidents, marks, queue, run_states, runs, volumes, workloads
 
 Activity = dict[int, int]
 """How many failures fell in each half hour, by its number since 1970."""
@@ -94,18 +94,25 @@ def count_rows(
 ) -> Counts:
     """`views` names sets of statuses. Each is counted as if it were the one wanted."""
     column = incidents.c
-    rows = sa.func.count(sa.func.coalesce(column.group_id, -column.id).distinct())
-    severe = column.severity.in_(wanted.severity) if wanted.severity else sa.true()
-    in_view = column.status.in_(wanted.status)
-    query = sa.select(
-        sa.func.max(column.active_at).filter(in_view, severe),
-        rows.filter(in_view, ~severe, column.severity == "warning"),
-        *(rows.filter(column.status.in_(statuses), severe) for statuses in views.values()),
+    kind = (column.status, column.severity, column.group_id)
+    query = sa.select(*kind, sa.func.count().label("size"), sa.func.max(column.active_at).label("latest"))
+    kinds = connection.execute(query.where(replace(wanted, status=(), severity=()).condition(scope)).group_by(*kind))
+    shown, hidden = [], []
+    for each in kinds:
+        if not wanted.severity or each.severity in wanted.severity:
+            shown.append(each)
+        elif each.severity == "warning":
+            hidden.append(each)
+
+    def rows(among: Sequence[Any], statuses: Sequence[str]) -> int:
+        listed = [each for each in among if each.status in statuses]
+        return len({each.group_id for each in listed} - {None}) + sum(each.size for each in listed if not each.group_id)
+
+    return Counts(
+        {name: rows(shown, statuses) for name, statuses in views.items()},
+        rows(hidden, wanted.status),
+        max((each.latest for each in shown if each.status in wanted.status), default=None),
     )
-    latest, warnings, *counts = connection.execute(
-        query.where(replace(wanted, status=(), severity=()).condition(scope))
-    ).one()
-    return Counts(dict(zip(views, counts, strict=True)), warnings, latest)
 
 
 def count_failures(connection: sa.Connection, scope: Scope) -> int:
@@ -164,11 +171,14 @@ def counts_by_cause(connection: sa.Connection, scope: Scope) -> defaultdict[str,
 
 def known_names(connection: sa.Connection, scope: Scope, most: int = 300) -> dict[str, list[str]]:
     """Gives clusters, namespaces and workloads for a filter to suggest."""
-    kinds = ("cluster", "namespace", "workload")
-    names = (sa.select(volumes.c[kind]).where(scope.of(volumes)).distinct().limit(most) for kind in kinds)
-    query = sa.select(*(sa.func.array(each.scalar_subquery()) for each in names))
-    found = zip(kinds, connection.execute(query).one(), strict=True)
-    return {kind: sorted(filter(None, values)) for kind, values in found}
+    column, visible = workloads.c, scope.of(workloads)
+    places = connection.execute(sa.select(column.cluster, column.namespace).where(visible).distinct()).all()
+    names = {
+        "cluster": {cluster for cluster, _ in places},
+        "namespace": {namespace for _, namespace in places},
+        "workload": set(connection.scalars(sa.select(column.workload).where(visible).limit(most))),
+    }
+    return {kind: sorted(filter(None, values))[:most] for kind, values in names.items()}
 
 
 def precedents(connection: sa.Connection, scope: Scope, incident: StoredIncident, most: int = 8) -> list[Precedent]:
@@ -179,6 +189,16 @@ def precedents(connection: sa.Connection, scope: Scope, incident: StoredIncident
     alike = column.fingerprint == incident.fingerprint if incident.cause.id == UNKNOWN else sa.true()
     is_itself = column.id == int(incident.id)
     outside_group = column.group_id.is_distinct_from(int(incident.group)) if incident.group else sa.true()
+    # Most have never changed their status, and need no look at their history.
+    explained = sa.case((column.status_at.is_(None), False), else_=_has_entry("resolved") & _has_entry("noted"))
+    order = (~is_itself, ~explained, column.active_at.desc())
+    chosen = (
+        sa.select(column.id)
+        .where(column.cause == incident.cause.id, alike, _COUNTED, scope.of(incidents))
+        .where(sa.case((is_itself, _has_entry("resolved") & (column.status != "resolved")), else_=outside_group))
+        .order_by(*order)
+        .limit(most)
+    )
     query = (
         sa.select(
             sa.cast(column.id, sa.Text),
@@ -187,11 +207,9 @@ def precedents(connection: sa.Connection, scope: Scope, incident: StoredIncident
             note.c.detail,
         )
         .select_from(incidents.outerjoin(resolution, sa.true()).outerjoin(note, sa.true()))
-        .where(column.cause == incident.cause.id, alike, _COUNTED, scope.of(incidents))
-        .where(sa.case((is_itself, resolution.c.at.is_not(None) & (column.status != "resolved")), else_=outside_group))
-        .order_by(~is_itself, resolution.c.at.is_(None) | note.c.detail.is_(None), column.active_at.desc())
+        .where(column.id.in_(connection.scalars(chosen).all()))
     )
-    return [Precedent(*row) for row in connection.execute(query.limit(most))]
+    return [Precedent(*row) for row in connection.execute(query.order_by(*order))]
 
 
 def restarts(connection: sa.Connection, scope: Scope, incident: StoredIncident) -> list[Restart]:
@@ -225,6 +243,10 @@ def _restarts_within_runs(connection: sa.Connection, its_runs: sa.ColumnElement[
         for (_, pod), found in starts.items()
         for life in lives_of(History(Run(), Origin(""), marks=found))[1:]
     }
+
+
+def _has_entry(action: str) -> sa.ColumnElement[bool]:
+    return sa.exists().where(history.c.incident_id == incidents.c.id, history.c.action == action).correlate(incidents)
 
 
 def _latest_entry(action: str) -> sa.FromClause:

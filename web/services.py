@@ -15,7 +15,7 @@ from web.access import Access
 from web.intake import Intake
 
 
-@dataclass
+@dataclass(eq=False)
 class Services:
     engine: sa.Engine
     classifier: Classifier

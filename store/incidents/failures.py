@@ -48,15 +48,7 @@ def list_failures(
 ) -> FailurePage:
     """Gives the newest first. Those whose logs retention has dropped are only counted."""
     before = decode_cursor("failures", cursor, 6) if cursor else _NEWEST
-    encoded = connection.scalar(sa.select(incidents.c.sources).where(incidents.c.id == int(incident.id)))
-    sources = msgspec.msgpack.decode(encoded, type=Sources) if encoded and incident.status != "retracted" else Sources()
-    unlogged = [((time, run, *position[:2], 0, position[2]), 1) for run, time, position in sources.unlogged]
-    newest: list[tuple[_Key, int]] = heapq.nlargest(limit + 1, (each for each in unlogged if each[0] < before))
-    for bound, packed in _packs(connection, sources, before):
-        if len(newest) > limit and bound < newest[-1][0][:5]:
-            break
-        found = (((time, *bound[1:], index), count) for index, time, count in FAILURES.decode(packed))
-        newest = sorted([*newest, *(each for each in found if each[0] < before)], reverse=True)[: limit + 1]
+    newest = _newest(connection, incident, limit + 1, before)
     runs = load_runs(connection, {key[1] for key, _ in newest})
     failures = []
     for key, count in newest[:limit]:
@@ -66,6 +58,26 @@ def list_failures(
             time = to_datetime(key[0]) if key[0] else None
             failures.append(Failure(time, count, run.cluster, *names, encode_cursor("line", key)))
     return FailurePage(failures, encode_cursor("failures", newest[limit - 1][0]) if len(newest) > limit else None)
+
+
+def latest_times(connection: sa.Connection, incident: StoredIncident, limit: int) -> list[tuple[datetime, int]]:
+    """Gives the time and the count of the newest failures that have a time."""
+    return [(to_datetime(key[0]), count) for key, count in _newest(connection, incident, limit, _NEWEST) if key[0]]
+
+
+def _newest(connection: sa.Connection, incident: StoredIncident, most: int, before: _Key) -> list[tuple[_Key, int]]:
+    encoded = connection.scalar(sa.select(incidents.c.sources).where(incidents.c.id == int(incident.id)))
+    sources = msgspec.msgpack.decode(encoded, type=Sources) if encoded and incident.status != "retracted" else Sources()
+    unlogged = [((time, run, *position[:2], 0, position[2]), 1) for run, time, position in sources.unlogged]
+    # A heap, with the oldest of them first.
+    kept: list[tuple[_Key, int]] = sorted(each for each in unlogged if each[0] < before)[-most:]
+    for bound, packed in _packs(connection, sources, before):
+        if len(kept) == most and bound < kept[0][0][:5]:
+            break
+        for index, time, count in FAILURES.decode(packed):
+            if (key := (time, *bound[1:], index)) < before:
+                (heapq.heappush if len(kept) < most else heapq.heappushpop)(kept, (key, count))
+    return sorted(kept, reverse=True)
 
 
 def _packs(connection: sa.Connection, sources: Sources, before: _Key) -> Iterator[tuple[_Key, bytes]]:

@@ -15,7 +15,6 @@ _NEW_FOR = timedelta(days=1)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 # Controls that would hide text, or reorder what stands beside it.
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
-_TIME = Markup('<time datetime="{}" data-form="{}" title="{}">{}</time>')
 _FORMS = {"full": "%b %d, %H:%M:%S UTC", "minute": "%b %d, %H:%M UTC", "clock": "%b %d, %H:%M:%S"}
 
 
@@ -25,7 +24,9 @@ def when(moment: datetime | None, form: Literal["ago", "full", "minute", "clock"
         return Markup("no time")
     moment = moment.astimezone(UTC)
     text = _ago(moment) if form == "ago" else moment.strftime(_FORMS[form])
-    return _TIME.format(moment.isoformat(timespec="milliseconds"), form, f"{moment:%Y-%m-%d %H:%M:%S} UTC", text)
+    exact = moment.isoformat(timespec="milliseconds")
+    # No part of it is a user's text, and a page has hundreds, so nothing is escaped.
+    return Markup(f'<time datetime="{exact}" data-form="{form}" title="{exact[:10]} {exact[11:19]} UTC">{text}</time>')
 
 
 def _ago(moment: datetime) -> str:

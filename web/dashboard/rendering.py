@@ -21,6 +21,7 @@ _STAMP = hashlib.sha256(b"".join(file.read_bytes() for file in sorted(STATIC.ite
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(HERE / "templates"),
     autoescape=True,
+    auto_reload=False,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,

@@ -1,10 +1,9 @@
 """When an incident failed, and when its pods restarted, on one axis."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from classifier import wording
-from store.incidents.failures import Failure
 from store.incidents.stored import StoredIncident
 from store.overview import Restart
 from web.dashboard.charts import HALF_HOUR, Axis, Chart, chart
@@ -21,11 +20,12 @@ class Timeline:
     """If the chart shows only the latest failures, how many."""
 
 
-def timeline_of(incident: StoredIncident, failures: list[Failure], restarts: list[Restart]) -> Timeline | None:
+def timeline_of(
+    incident: StoredIncident, exact: list[tuple[datetime, int]], restarts: list[Restart]
+) -> Timeline | None:
     """Draws each failure's own time where it can, and half-hour sums for a long or a busy incident."""
     if not incident.first_seen or not incident.last_seen:
         return None
-    exact = [(failure.time, failure.count) for failure in failures if failure.time]
     shown = sum(count for _, count in exact)
     if exact and (shown >= incident.count or len(incident.activity) < 4):
         start = min(time for time, _ in exact)

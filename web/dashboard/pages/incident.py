@@ -9,7 +9,7 @@ from fastapi.responses import PlainTextResponse, RedirectResponse
 from classifier import wording
 from store import logs, overview
 from store.incidents import search
-from store.incidents.failures import list_failures
+from store.incidents.failures import latest_times, list_failures
 from store.incidents.search import IncidentFilter
 from store.incidents.stored import StoredIncident
 from store.scope import Scope
@@ -44,7 +44,7 @@ def incident_page(
         incident = search.get_incident(connection, scope, id)
         if incident.id != id:
             return RedirectResponse(f"/incidents/{incident.id}")
-        charted = list_failures(connection, incident, _CHARTED_FAILURES).failures
+        charted = latest_times(connection, incident, _CHARTED_FAILURES)
         listed = list_failures(connection, incident, _LISTED_FAILURES, query.cursor)
         position = query.around or next((failure.position for failure in listed.failures), None)
         lines, focus = logs.lines_around(connection, scope, position, _LINES_AROUND) if position else ([], 0)

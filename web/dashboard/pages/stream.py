@@ -1,12 +1,15 @@
 """The list of incidents."""
 
+import time
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Literal
+from functools import lru_cache
+from typing import Annotated, Any, Literal
 
 import sqlalchemy as sa
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import PlainTextResponse
+from pydantic import ConfigDict
 
 from classifier.incident import SEVERITIES, Pattern, Severity
 from store import health, overview
@@ -23,7 +26,7 @@ from web.dashboard.pages.workloads import input_problems
 from web.dashboard.rendering import render
 from web.guards import Reader
 from web.parameters import Name
-from web.services import App
+from web.services import App, Services
 
 router = APIRouter()
 View = Literal["active", "open", "acknowledged", "muted", "resolved", "all"]
@@ -33,11 +36,15 @@ _VIEWS: dict[str, tuple[str, ...]] = {
     "all": ("open", "acknowledged", "muted", "resolved"),
 }
 _PAGE_SIZE = 50
+# The passing of time and retention change a list, but not its version.
+_REMEMBERED_SECONDS = 30
 _DAY = timedelta(days=1)
 _SHORTEST_CHART = timedelta(hours=6)
 
 
 class StreamQuery(Selection):
+    model_config = ConfigDict(frozen=True)
+
     status: View = "active"
     severity: Severity | Literal["all"] | None = None
     pattern: Pattern | None = None
@@ -69,38 +76,24 @@ class Row:
 
 @router.get("/")
 def incidents_page(request: Request, app: App, caller: Reader, query: Annotated[StreamQuery, Query()]) -> Response:
-    wanted, scope = query.wanted(), caller.scope
+    scope = caller.scope
     with app.transaction() as connection:
         version = overview.version(connection, scope)
         totals = health.totals(connection, scope)
         problems = input_problems(totals, health.list_collectors(connection, scope, app.silent_after))
         if not totals.lines_stored and not totals.incidents:
             return setup_page(request, caller, version=version, problems=problems)
-        collapse = not query.group
-        page = search.list_incidents(
-            connection, scope, wanted, sort=query.sort, limit=_PAGE_SIZE, cursor=query.cursor, collapse=collapse
-        )
-        counts = overview.count_rows(connection, scope, wanted, _VIEWS)
-        axis = _axis(query, counts.latest)
-        activity = overview.activity_by_severity(connection, scope, wanted, axis.half_hours)
-        rows = _rows(connection, scope, page.incidents, axis, collapse=collapse)
-        failures = overview.count_failures(connection, scope)
-        names = overview.known_names(connection, scope)
+    listing = _listing(app, scope, query, version, int(time.monotonic() // _REMEMBERED_SECONDS))
     return render(
         request,
         caller,
         "stream.html",
         query=query,
         version=version,
-        rows=rows,
-        next_cursor=page.next_cursor,
-        counts=counts,
-        chart=chart(axis, {severity: points_of(activity.get(severity, {})) for severity in SEVERITIES}),
         totals=totals,
-        failures=failures,
         incident_count=sum(totals.incidents.get(status, 0) for status in _VIEWS["all"]),
         problems=problems,
-        names=names | {"cause": ["unknown", *sorted(app.classifier.catalog.causes)]},
+        **listing,
     )
 
 
@@ -109,6 +102,28 @@ def live_version(app: App, caller: Reader) -> Response:
     """An open page asks for this, and fetches itself again only when it has changed."""
     with app.transaction() as connection:
         return PlainTextResponse(overview.version(connection, caller.scope))
+
+
+@lru_cache(maxsize=16)
+def _listing(app: Services, scope: Scope, query: StreamQuery, _version: str, _period: int) -> dict[str, Any]:
+    """These sums go over every incident, and each open page asks for them after each change. So they are shared."""
+    wanted, collapse = query.wanted(), not query.group
+    with app.transaction() as connection:
+        page = search.list_incidents(
+            connection, scope, wanted, sort=query.sort, limit=_PAGE_SIZE, cursor=query.cursor, collapse=collapse
+        )
+        counts = overview.count_rows(connection, scope, wanted, _VIEWS)
+        axis = _axis(query, counts.latest)
+        activity = overview.activity_by_severity(connection, scope, wanted, axis.half_hours)
+        names = overview.known_names(connection, scope)
+        return {
+            "rows": _rows(connection, scope, page.incidents, axis, collapse=collapse),
+            "next_cursor": page.next_cursor,
+            "counts": counts,
+            "chart": chart(axis, {severity: points_of(activity.get(severity, {})) for severity in SEVERITIES}),
+            "failures": overview.count_failures(connection, scope),
+            "names": names | {"cause": ["unknown", *sorted(app.classifier.catalog.causes)]},
+        }
 
 
 def _axis(query: StreamQuery, latest: datetime | None) -> Axis:
