@@ -68,9 +68,9 @@ def latest_times(connection: sa.Connection, incident: StoredIncident, limit: int
 def _newest(connection: sa.Connection, incident: StoredIncident, most: int, before: _Key) -> list[tuple[_Key, int]]:
     encoded = connection.scalar(sa.select(incidents.c.sources).where(incidents.c.id == int(incident.id)))
     sources = msgspec.msgpack.decode(encoded, type=Sources) if encoded and incident.status != "retracted" else Sources()
-    unlogged = [((time, run, *position[:2], 0, position[2]), 1) for run, time, position in sources.unlogged]
+    unlogged: list[tuple[_Key, int]] = [((time, run, *at[:2], 0, at[2]), 1) for run, time, at in sources.unlogged]
     # A heap, with the oldest of them first.
-    kept: list[tuple[_Key, int]] = sorted(each for each in unlogged if each[0] < before)[-most:]
+    kept = sorted(each for each in unlogged if each[0] < before)[-most:]
     for bound, packed in _packs(connection, sources, before):
         if len(kept) == most and bound < kept[0][0][:5]:
             break
