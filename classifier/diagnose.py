@@ -103,9 +103,14 @@ def diagnose(messages: list[Message], source: Unwrapped, catalog: Catalog) -> tu
     findings: list[Finding] = []
     landmarks: list[Landmark] = []
     for chain in _chains(messages):
-        links = [link for message in chain if (link := _recall(message, source, catalog, landmarks))]
-        if links:
-            findings.append(_of_chain(links, chain, source))
+        if len(chain) > 1:
+            links = [link for message in chain if (link := _recall(message, source, catalog, landmarks))]
+            finding = _deepest_link(links, chain) if links else None
+        elif finding := _recall(chain[0], source, catalog, landmarks):
+            finding.chain, finding.first, finding.last = chain, chain[0].first, chain[0].last
+        if finding:
+            _place(finding, source)
+            findings.append(finding)
     return findings, landmarks
 
 
@@ -120,17 +125,12 @@ def _chains(messages: list[Message]) -> list[list[Message]]:
     return [chain[::-1] if chain[-1].is_cause else chain for message, chain in chains.items() if not message.follows]
 
 
-def _of_chain(links: list[Finding], chain: list[Message], source: Unwrapped) -> Finding:
-    if len(chain) == 1:
-        finding = links[0]
-        finding.chain, finding.first, finding.last = chain, chain[0].first, chain[0].last
-    else:
-        finding = _deepest_link(links, chain)
+def _place(finding: Finding, source: Unwrapped) -> None:
+    """Adds what differs between two findings that say the same."""
     index = finding.line.index
     finding.time = source.own_time(index) or _time_inside(finding, source.received(index)) or source.time(index)
-    finding.voice += f"|{finding.line.voice}|{finding.has_stack}|{finding.message.leaf}"
+    finding.voice = f"{finding.voice}|{finding.line.voice}|{finding.has_stack!s}|{finding.message.leaf}"
     finding.attempt = bool(finding.message.leaf)
-    return finding
 
 
 def _deepest_link(links: list[Finding], chain: list[Message]) -> Finding:
@@ -194,7 +194,7 @@ def _meaning(said: _Said, catalog: Catalog) -> tuple[Finding | None, list[Landma
     return _read_message(message, lines, said.below, catalog, landmarks), landmarks
 
 
-_remembered = lru_cache(maxsize=4096)(_meaning)
+_remembered = lru_cache(maxsize=8192)(_meaning)
 
 
 def _read_message(

@@ -1,12 +1,13 @@
 """In a storm, lines differ mostly in their digits. What does not depend on those is worked out once, on zeros."""
 
-import re
 from functools import cache
+from typing import Any
+
+from ingest.cues import parse_pattern
 
 LONGEST_REMEMBERED = 1000
 _ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
-_SAME_FOR_ALL_DIGITS = re.compile(r"(?<!\\)\{\d*,?\d*\}|(?<=[\[a-zA-Z_])0-9")
-_NAMES_A_CHARACTER = re.compile(r"[0-9]|\(\?P=|\\N")
+_DIGITS = b"0123456789"
 
 
 def zeroed(text: str) -> bytes:
@@ -16,5 +17,18 @@ def zeroed(text: str) -> bytes:
 
 @cache
 def tells_digits_apart(pattern: str) -> bool:
-    """Errs towards yes."""
-    return bool(_NAMES_A_CHARACTER.search(_SAME_FOR_ALL_DIGITS.sub("", pattern)))
+    """If not, the pattern matches a text just where it matches that text zeroed."""
+    return _tells_apart(parse_pattern(pattern))
+
+
+def _tells_apart(node: Any) -> bool:
+    if node is None or isinstance(node, int):
+        return False
+    match getattr(node[0], "name", "") if len(node) else "":
+        case "LITERAL" | "NOT_LITERAL":
+            return node[1] in tuple(_DIGITS)
+        case "RANGE":
+            return len({node[1][0] <= digit <= node[1][1] for digit in _DIGITS}) > 1
+        case "GROUPREF":
+            return True
+    return any(map(_tells_apart, node))

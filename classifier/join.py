@@ -78,6 +78,7 @@ class _Neighbourhood:
             for finding in findings
             if not (finding.signature and (until := finding.signature.until) and self._is_over(finding, until))
         ]
+        self._longest_lead = max((finding.line.index - finding.first for finding in findings), default=0)
         for finding in self.findings:
             self._by_key[finding.key].append(finding)
             finding.attempt |= finding.has_stack and self._is_between(
@@ -141,14 +142,21 @@ class _Neighbourhood:
     def _explanation(self, at: int) -> Finding | None:
         """Finds the nearest deeper finding that explains this one."""
         finding = self.findings[at]
-        found = []
+        found: list[Finding] = []
+        reach = REACH
         for step in (-1, 1):
-            for other in _outwards(self.findings, at, step):
+            for other in _outwards(self.findings, at, step, reach):
                 if other.key != finding.key and _explains(other, finding):
                     if not self._separated(finding, other, _BARRIERS):
                         found.append(other)
+                        # No finding that is further on can begin nearer than this one is.
+                        reach = min(
+                            REACH, finding.last - finding.line.index + _gap(finding, other) + self._longest_lead
+                        )
                     break
-        return min(found, key=lambda other: _gap(finding, other), default=None)
+        if len(found) == 2 and _gap(finding, found[1]) < _gap(finding, found[0]):
+            return found[1]
+        return found[0] if found else None
 
     def _predecessor(self, at: int, echoes: dict[Finding, Finding]) -> Finding | None:
         """An unknown error that comes right after another is its consequence, unless they keep coming."""
@@ -180,14 +188,14 @@ class _Neighbourhood:
         return between and [landmark for landmark in between if landmark.line.scope in ("", line.scope)]
 
 
-def _outwards(findings: list[Finding], at: int, step: int) -> Iterator[Finding]:
+def _outwards(findings: list[Finding], at: int, step: int, reach: int = REACH) -> Iterator[Finding]:
     """Gives the neighbours on one side, nearest first, apart from those of another scope or model."""
     finding = findings[at]
     index = finding.line.index
     stop = max(-1, at - _MOST_NEIGHBOURS) if step < 0 else min(len(findings), at + _MOST_NEIGHBOURS)
     for position in range(at + step, stop, step):
         other = findings[position]
-        if (other.line.index - index) * step > REACH:
+        if (other.line.index - index) * step > reach:
             return
         if _compatible(finding, other):
             yield other

@@ -50,13 +50,14 @@ def read(parts: Sequence[Sifted], wanted: range, catalog: Catalog) -> list[Readi
             fingerprint, grouped_by = _fingerprint(failure)
             time = failure.head.time
             key = (which, fingerprint, role, time // EPISODE_GAP)
-            if key not in packs:
+            if (pack := packs.get(key)) is None:
                 sample = _sample(failure, grouped_by, source, catalog)
-                packs[key] = Pack(Tally(fingerprint, role, time // EPISODE_GAP, sample, first=time, last=time), [])
-                readings[which - wanted.start].packs.append(packs[key])
-            elif (-failure.head.depth, time) < (-packs[key].tally.sample.depth, packs[key].tally.sample.time):
-                packs[key].tally.sample = _sample(failure, grouped_by, source, catalog)
-            _count(packs[key], failure, index - window.starts[which], parts[which].chunk.received)
+                tally = Tally(fingerprint, role, time // EPISODE_GAP, sample, first=time, last=time)
+                pack = packs[key] = Pack(tally, [])
+                readings[which - wanted.start].packs.append(pack)
+            elif (-failure.head.depth, time) < (-pack.tally.sample.depth, pack.tally.sample.time):
+                pack.tally.sample = _sample(failure, grouped_by, source, catalog)
+            _count(pack, failure, index - window.starts[which], parts[which].chunk.received)
 
     stored = [each for each in landmarks if each.kind in _STORED_MARKS and start <= each.line.index < end]
     ends = sorted(failure.head.last for failure in failures if _ends_a_life(failure)) if stored else []
@@ -119,14 +120,19 @@ def _of_cause(cause_id: str, model: str, *facts: tuple[str, str]) -> tuple[str, 
 
 def _count(pack: Pack, failure: Failure, offset: int, received: int) -> None:
     head, tally = failure.head, pack.tally
-    tally.count += head.line.weight
-    tally.fatal += head.line.weight * failure.fatal
-    tally.first, tally.last = min(tally.first, head.time), max(tally.last, head.time)
-    tally.seen = max(tally.seen, min(head.time or received, received))
+    time, weight = head.time, head.line.weight
+    tally.count += weight
+    tally.fatal += weight * failure.fatal
+    if time > tally.last:
+        tally.last = time
+    elif time < tally.first:
+        tally.first = time
+    if (seen := time if 0 < time < received else received) > tally.seen:
+        tally.seen = seen
     for name in head.cause.collect if head.cause else ():
         if (value := head.facts.get(name)) and value not in tally.collected.get(name, ()):
             tally.collected = merge(tally.collected, {name: [value]})
-    pack.failures.append((offset, head.time, head.line.weight))
+    pack.failures.append((offset, time, weight))
 
 
 def _sample(failure: Failure, grouped_by: str, source: Unwrapped, catalog: Catalog) -> Sample:

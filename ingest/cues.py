@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 # The standard library has no public parser for its expressions; Hypothesis and others lean on this one too.
-_parser: Any = import_module("re._parser")
+parse_pattern: Any = import_module("re._parser").parse
 
 SHORTEST_CUE = 4
 _MOST_SPELLINGS = 48
@@ -18,7 +18,7 @@ _ESCAPED = "\"'\\<>&"
 def cues_of(pattern: str) -> list[str]:
     """Gives lower-case texts, one of which is in every match. Raises ValueError if there are none worth sifting by."""
     try:
-        cues = _best_cues(_parser.parse(pattern))
+        cues = _best_cues(parse_pattern(pattern))
     except re.error as error:
         raise ValueError(f"not a regular expression: {error}") from None
     if _worth(cues)[0] < SHORTEST_CUE:
