@@ -156,3 +156,5 @@ def test_on_loopback_only_foreign_hosts_and_origins_are_refused(open_site, heade
     reply = http.get("/api/v1/status", headers=headers)
     assert reply.status_code == code
     assert "default-src 'none'" in reply.headers["content-security-policy"]
+    batch = http.post("/api/v1/ingest/fluent-bit", json=[], headers=headers)
+    assert (batch.status_code, batch.headers["x-content-type-options"]) == (code, "nosniff")

@@ -58,6 +58,18 @@ def test_paging_gives_each_incident_once_and_a_longer_page_takes_no_more_queries
     assert queries_for("/") == queries_for("/?q=module42")
 
 
+def test_a_list_that_was_just_seen_is_not_shown_to_another_scope_or_after_a_change(site):
+    site.send(missing("first"), namespace="one")
+    site.send(missing("second"), namespace="two", pod="other-0")
+    first, _ = sorted(site.incidents(), key=lambda incident: incident["namespace"])
+    assert len(titles(page(site, "/"))) == 2
+    token = site.http.post("/api/v1/tokens", json={"name": "two", "scopes": ["read"], "namespaces": ["two"]}).json()
+    limited = site.http.get("/", headers={"Authorization": f"Bearer {token['token']}"}).text
+    assert titles(limited) == ["Python module 'second' is not installed"]
+    site.patch(first, status="resolved")
+    assert titles(page(site, "/")) == titles(limited)
+
+
 def test_an_incident_shows_its_rollout_its_restarts_and_its_stack(site, samples):
     text = words(page(site, f"/incidents/{samples['speech']['id']}"))
     for expected in (
