@@ -11,7 +11,6 @@ from classifier import stacks
 from classifier.assemble import Message
 from classifier.catalog import Catalog, Cause, Hit
 from classifier.catalog.schema import MARK_KINDS, Relay, Signature, Symptom
-from classifier.digits import LONGEST_REMEMBERED
 from classifier.facts import Facts, facts_of
 from classifier.fingerprint_v1 import mask_ids
 from classifier.line import DEBUG, ERROR, INFO, NO_LEVEL, WARNING, Line
@@ -28,6 +27,7 @@ SYMPTOM_DEPTH = 10
 _CONTEXT_LINES = 3
 _CONTEXT_CHARS = 16_000
 _CONTEXT_FRAMES = 48
+_MOST_REMEMBERED_CHARS = 5000
 _FAILED = re.compile(r"\bfailed\b|(?:error|exception)\b", re.IGNORECASE)
 _CARRIES_ON = re.compile(r"fall(?:ing|s)? ?back|ignor|skip|retry|continu|instead|disabl|\bif\b", re.IGNORECASE)
 
@@ -97,6 +97,12 @@ class _Said(Struct, frozen=True, gc=False):
     runtime: str
     routine: bool
     counts: bool
+
+    def size(self) -> int:
+        size = sum(map(len, self.texts + self.below)) + len(self.thread) + len(self.model)
+        for frame in self.frames:
+            size += len(frame.file) + len(frame.function)
+        return size
 
 
 def diagnose(messages: list[Message], source: Unwrapped, catalog: Catalog) -> tuple[list[Finding], list[Landmark]]:
@@ -177,7 +183,7 @@ def _recall(message: Message, source: Unwrapped, catalog: Catalog, landmarks: li
         head.routine,
         head.weight > 0,
     )
-    finding, marks = (_remembered if sum(map(len, texts)) < LONGEST_REMEMBERED else _meaning)(said, catalog)
+    finding, marks = (_remembered if said.size() < _MOST_REMEMBERED_CHARS else _meaning)(said, catalog)
     for mark in marks:
         landmarks.append(Landmark(mark.kind, lines[mark.line.index], mark.hit))
     return finding and replace(finding, message=message, line=lines[finding.line.index])

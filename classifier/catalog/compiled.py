@@ -110,6 +110,7 @@ class Catalog:
         return [rule for _, rule in sorted(rules.items())]
 
     def _rules_for_any_digits(self, zeros: bytes) -> list[Rule]:
+        """Gives the rules that may match some line that is this one when it is zeroed."""
         return [
             rule
             for rule in self._cued_rules(zeros)

@@ -43,7 +43,7 @@ def cut(items, rng):
 
 def deliver(site, requests, rng, monkeypatch):
     # Small batches leave stored chunks in the queue while their neighbours are read.
-    monkeypatch.setattr("store.queue._BATCH_CHUNKS", rng.choice([2, 5000]))
+    monkeypatch.setattr("store.queue.BATCH_CHUNKS", rng.choice([2, 5000]))
     eagerness = rng.choice([0.2, 1])
     requests = requests + rng.sample(requests, len(requests) // 4)
     disorder = rng.choice([0, 5, len(requests)])
