@@ -98,7 +98,7 @@ class SubjectSplitter:
 def name_of_file(path: str) -> str:
     """Gives `vision` for `logs/vision.log.2.gz`."""
     name = PurePath(path).name[:MAX_NAME_CHARS]
-    return re.sub(r"(?:\.(?:log|txt|out|err|gz|csv|jsonl?|\d+))+$", "", name) or name
+    return re.sub(r"(?i)(?:\.(?:log|txt|out|err|gz|csv|jsonl?|\d+))+$", "", name) or name
 
 
 def _without_colour(text: str) -> str:

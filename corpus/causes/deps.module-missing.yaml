@@ -132,7 +132,7 @@ remedy: |
   {% elif runtime and 'ray' in runtime %}
   Ray: every worker needs it, through its image or the application's `runtime_env`.
   {% endif %}
-  To confirm, with the Python that the server runs: `kubectl exec {{ target }} -- python {% if kind == 'import' and module %}-c "import {{ module }}"{% else %}-m pip show {{ package or 'PACKAGE' }}{% endif %}` does not find it.
+  To confirm, see that this fails with the Python that the server runs: `kubectl exec {{ target }} -- python {% if kind == 'import' and module %}-c "import {{ module }}"{% else %}-m pip show {{ package or 'PACKAGE' }}{% endif %}`
 examples:
   - log: |
       Traceback (most recent call last):

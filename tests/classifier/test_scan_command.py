@@ -25,7 +25,7 @@ def incidents(result):
 
 def test_a_folder_is_read_with_its_gzipped_logs_and_without_its_binary_files(tmp_path):
     (tmp_path / "old").mkdir()
-    (tmp_path / "old" / "vision.log.1.gz").write_bytes(gzip.compress(CRASH.encode()))
+    (tmp_path / "old" / "vision.LOG.1.gz").write_bytes(gzip.compress(CRASH.encode()))
     (tmp_path / "vision.log").write_text(CRASH)
     (tmp_path / "graph.png").write_bytes(b"\x89PNG\r\n")
     result = run("--json", tmp_path)
