@@ -6,12 +6,12 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from classifier.incident import UNKNOWN
 from ingest.errors import BadInput
 from store.cursors import number_of
 from store.incidents.changes import NEEDS_ATTENTION, Changes
 from store.incidents.lifecycle import unmute
 from store.incidents.search import NotFound
+from store.incidents.triage import check_cause
 from store.scope import Scope
 from store.tables import incidents, mute_rules
 from store.tokens import Caller
@@ -45,8 +45,7 @@ def list_rules(connection: sa.Connection, scope: Scope) -> list[MuteRule]:
 
 
 def create_rule(connection: sa.Connection, caller: Caller, rule: NewMuteRule, causes: Collection[str]) -> MuteRule:
-    if rule.cause and rule.cause not in (UNKNOWN, *causes):
-        raise BadInput(f"there is no cause {rule.cause!r} in the catalog")
+    check_cause(rule.cause, causes)
     named = {name: value for name in _MATCHED if (value := getattr(rule, name))}
     if not named:
         raise BadInput("a rule needs a cluster, a namespace, a workload or a cause")

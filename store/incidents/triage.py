@@ -1,6 +1,6 @@
 """What people do to incidents. Each step leaves a history row."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
@@ -38,6 +38,11 @@ class Decision:
     cause: str | None = None
     """Empty takes a correction back."""
     note: str | None = None
+
+
+def check_cause(cause_id: str | None, causes: Collection[str]) -> None:
+    if cause_id and cause_id not in (UNKNOWN, *causes):
+        raise BadInput(f"there is no cause {cause_id!r} in the catalog")
 
 
 class Triage:
@@ -95,8 +100,7 @@ class Triage:
         self._regroup([target])
 
     def _check(self, decision: Decision) -> None:
-        if decision.cause and decision.cause not in (UNKNOWN, *self._classifier.catalog.causes):
-            raise BadInput(f"there is no cause {decision.cause!r} in the catalog")
+        check_cause(decision.cause, self._classifier.catalog.causes)
         if (decision.muted_until or decision.muted_until_worse) and decision.status != "muted":
             raise BadInput("muted_until and muted_until_worse need the status muted")
         if decision.dismissed and decision.status not in (None, "resolved"):
