@@ -164,7 +164,7 @@ def _time_inside(finding: Finding, near: int) -> int:
 def _recall(message: Message, source: Unwrapped, catalog: Catalog, landmarks: list[Landmark]) -> Finding | None:
     head = message.lines[0]
     lines = [*message.lines, message.assertion] if message.assertion else message.lines
-    texts = (head.text,) if len(lines) == 1 else tuple([line.text for line in lines])
+    texts = tuple([line.text for line in lines])
     # A bare line may go on in the next ones, which `with`, `unless` and `details` then see.
     is_bare = not head.begins and not message.exception and len(message.lines) == 1
     said = _Said(

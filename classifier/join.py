@@ -51,13 +51,12 @@ def join(findings: list[Finding], landmarks: list[Landmark]) -> list[Failure]:
         if finding not in parents
     }
     for finding, parent in parents.items():
-        for _ in range(_MOST_HOPS if parent in parents else 0):
+        for _ in range(_MOST_HOPS):
             parent = parents.get(parent, parent)
         if parent in failures and _gap(finding, parent) <= REACH:
             failures[parent].others.append(finding)
     for failure in failures.values():
-        if len(failure.others) > 1:
-            failure.others.sort(key=_line_index)
+        failure.others.sort(key=_line_index)
         for other in failure.others:
             failure.model = failure.model or other.model
             failure.fatal |= other.fatal
@@ -73,11 +72,7 @@ class _Neighbourhood:
         self._landmarks = sorted(landmarks, key=lambda landmark: landmark.line.index)
         self._of_kinds: dict[tuple[str, ...], tuple[list[int], list[Landmark]]] = {}
         self._by_key: defaultdict[object, list[Finding]] = defaultdict(list)
-        self.findings = [
-            finding
-            for finding in findings
-            if not (finding.signature and (until := finding.signature.until) and self._is_over(finding, until))
-        ]
+        self.findings = [finding for finding in findings if not self._is_over(finding)]
         self._longest_lead = max((finding.line.index - finding.first for finding in findings), default=0)
         for finding in self.findings:
             self._by_key[finding.key].append(finding)
@@ -88,7 +83,7 @@ class _Neighbourhood:
     def parents(self) -> dict[Finding, Finding]:
         echoes: dict[Finding, Finding] = {}
         for alike in self._by_key.values():
-            if len(alike) > 1 and len(set(map(_rank, alike))) > 1:
+            if len(set(map(_rank, alike))) > 1:
                 echoes |= {one: other for at, one in enumerate(alike) if (other := self._original(alike, at))}
         if len(self._by_key) == 1:
             return echoes
@@ -116,8 +111,10 @@ class _Neighbourhood:
                     failure.standing = Standing.CLUE
                 return
 
-    def _is_over(self, finding: Finding, until: str) -> bool:
+    def _is_over(self, finding: Finding) -> bool:
         """A wait that ended well was no failure, and explains nothing."""
+        if not finding.signature or not (until := finding.signature.until):
+            return False
         # A pod is scheduled once, and kubectl may list that above the wait.
         start = finding.first - REACH if until == "scheduled" else finding.last
         return any(
@@ -154,9 +151,7 @@ class _Neighbourhood:
                             REACH, finding.last - finding.line.index + _gap(finding, other) + self._longest_lead
                         )
                     break
-        if len(found) == 2 and _gap(finding, found[1]) < _gap(finding, found[0]):
-            return found[1]
-        return found[0] if found else None
+        return min(found, key=lambda other: _gap(finding, other), default=None)
 
     def _predecessor(self, at: int, echoes: dict[Finding, Finding]) -> Finding | None:
         """An unknown error that comes right after another is its consequence, unless they keep coming."""

@@ -17,8 +17,7 @@ _RESTATERS = (kubectl.restate, triton_table.restate)
 
 
 def strip_wrappers(index: int, raw: str, catalog: Catalog) -> Line:
-    raw = raw if len(raw) <= _LONGEST_RAW else _shorten(raw, _LONGEST_RAW)
-    line = strip_prefixes(index, retyped.restore(raw), catalog)
+    line = strip_prefixes(index, retyped.restore(_shorten(raw, _LONGEST_RAW)), catalog)
     if line.begins and line.text.startswith('"'):
         text = line.text.rstrip()
         if text.endswith('"') and '" ' not in text.replace('\\"', ""):

@@ -32,15 +32,13 @@ _HEAD_CHARS = 160
 
 def find_time(text: str, near: int) -> int:
     """Gives the first date and time anywhere in the text. A missing year is the one nearest `near`."""
-    clock = _CLOCK.search(text)
-    while clock:
+    for clock in _CLOCK.finditer(text):
         start = clock.start()
-        if second := _second(text[start - 16 if start > 16 else 0 : start + 8], near // DAY):
+        if second := _second(text[max(0, start - 16) : start + 8], near // DAY):
             fraction, sign, zone_hour, zone_minute = clock.groups()
             if sign:
                 second -= int(sign + "1") * (int(zone_hour) * 60 + int(zone_minute)) * MINUTE
             return plausible(second + (int(fraction.ljust(9, "0")) + 500) // 1000 if fraction else second)
-        clock = _CLOCK.search(text, clock.end())
     return 0
 
 
