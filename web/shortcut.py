@@ -1,4 +1,4 @@
-"""Takes Fluent Bit's requests past FastAPI, whose routing and middleware cost as much as a small batch does."""
+"""Takes Fluent Bit's requests past FastAPI, whose routing and middleware are a fifth of a small batch's cost."""
 
 import re
 from collections.abc import Awaitable, Callable
