@@ -23,7 +23,7 @@ bench: postgres
 	$(BIN)/python -m bench $(ARGS)
 
 faults: postgres
-	$(BIN)/python -m tests.faults $(ARGS)
+	$(BIN)/python -m tests.promises.faults $(ARGS)
 
 .venv/.synced: pyproject.toml uv.lock | $(UV)
 	$(UV) sync --quiet --frozen --all-extras

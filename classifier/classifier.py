@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from classifier.catalog import Catalog
-from classifier.diagnose import ERROR_LINE_DEPTH
-from classifier.explain import name_cause
-from classifier.group import Group, group
-from classifier.history import History
-from classifier.incident import UNKNOWN, Verdict
-from classifier.overflow import OVERFLOW
+from classifier.failures.diagnose import ERROR_LINE_DEPTH
+from classifier.failures.overflow import OVERFLOW
+from classifier.incidents.explain import name_cause
+from classifier.incidents.group import Case, group
+from classifier.incidents.incident import UNKNOWN, Verdict
+from classifier.reading.summary import RunSummary
 
 
 class SecondOpinion(Protocol):
@@ -23,22 +23,22 @@ class Classifier:
 
     def group(
         self,
-        histories: Sequence[History],
+        summaries: Sequence[RunSummary],
         merged: Mapping[str, str] | None = None,
         corrected: Mapping[str, str] | None = None,
-    ) -> list[Group]:
+    ) -> list[Case]:
         """Takes the runs of one workload, and by fingerprint what people merged and corrected."""
-        groups = group(histories, self.catalog, merged or {})
-        for found in groups:
+        cases = group(summaries, self.catalog, merged or {})
+        for found in cases:
             incident = found.incident
             if cause_id := (corrected or {}).get(incident.fingerprint):
                 name_cause(incident, found.sample, Verdict(cause_id, "user", 1.0), self.catalog)
             elif self._second_opinion and _is_open_question(found):
                 name_cause(incident, found.sample, self._second_opinion.judge(found.sample.text), self.catalog)
-        return groups
+        return cases
 
 
-def _is_open_question(found: Group) -> bool:
+def _is_open_question(found: Case) -> bool:
     """A bare symptom says nothing of its cause, however much it resembles one."""
     sample, incident = found.sample, found.incident
     telling = sample.depth >= ERROR_LINE_DEPTH and not sample.routine

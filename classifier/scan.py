@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 
 from classifier.catalog import Catalog
 from classifier.classifier import Classifier
-from classifier.group import Group, reading_order
-from classifier.history import History, best_origins, better_origin
-from classifier.incident import Incident
-from classifier.reach import MARGIN
-from classifier.stretch import Findings, Stretch, margin_at_end, margin_at_start
+from classifier.incidents.group import Case, reading_order
+from classifier.incidents.incident import Incident
+from classifier.reading.reach import MARGIN
+from classifier.reading.stretch import Stretch, StretchReading, margin_at_end, margin_at_start
+from classifier.reading.summary import RunSummary, best_origins, better_origin
 from ingest.chunk import Chunk, Origin, Run, Workload, workload_of
-from ingest.masking import Masker
-from ingest.text import read_log
+from ingest.files.text import read_log
+from ingest.masking.masker import Masker
 
-Delegate = Callable[[Stretch], Callable[[], Findings]]
+Delegate = Callable[[Stretch], Callable[[], StretchReading]]
 """Starts reading a stretch elsewhere, and gives a function that waits for the result."""
 # The margins are read twice, so a stretch should be long beside them.
 _STRETCH_LINES = 30 * MARGIN
@@ -26,7 +26,7 @@ MOST_UNDER_WAY = 6
 
 @dataclass
 class _Progress:
-    history: History
+    summary: RunSummary
     before: list[Chunk] = field(default_factory=list)
     waiting: list[Chunk] = field(default_factory=list)
     waiting_lines: int = 0
@@ -42,7 +42,7 @@ class Scan:
         self._delegate = delegate
         self._runs: dict[Run, _Progress] = {}
         self._unfinished: dict[Run, _Progress] = {}
-        self._under_way: deque[tuple[History, Callable[[], Findings]]] = deque()
+        self._under_way: deque[tuple[RunSummary, Callable[[], StretchReading]]] = deque()
         self._digests: set[bytes] = set()
         self.lines = 0
 
@@ -52,11 +52,11 @@ class Scan:
                 return
             self._digests.add(chunk.digest)
         progress = self._unfinished[chunk.run] = self._runs.setdefault(
-            chunk.run, _Progress(History(chunk.run, chunk.origin))
+            chunk.run, _Progress(RunSummary(chunk.run, chunk.origin))
         )
         progress.waiting.append(chunk)
-        progress.history.origin = better_origin(progress.history.origin, chunk.origin)
-        progress.history.began = progress.history.began or (chunk.stamps[0] if chunk.stamps else 0)
+        progress.summary.origin = better_origin(progress.summary.origin, chunk.origin)
+        progress.summary.began = progress.summary.began or (chunk.stamps[0] if chunk.stamps else 0)
         progress.waiting_lines += chunk.count
         progress.waiting_bytes += len(chunk.text)
         self.lines += chunk.count
@@ -65,21 +65,21 @@ class Scan:
 
     def end_of_file(self) -> None:
         for progress in self._unfinished.values():
-            findings = Stretch(progress.before, progress.waiting, []).read(self._classifier.catalog, self._masker)
+            read = Stretch(progress.before, progress.waiting, []).read(self._classifier.catalog, self._masker)
             self._collect(0)
-            _note(progress.history, findings)
+            _note(progress.summary, read)
             progress.before, progress.waiting, progress.waiting_lines, progress.waiting_bytes = [], [], 0, 0
         self._unfinished.clear()
 
-    def groups(self) -> list[Group]:
+    def cases(self) -> list[Case]:
         self.end_of_file()
-        workloads: defaultdict[Workload, list[History]] = defaultdict(list)
-        for run, origin in best_origins((run, each.history.origin) for run, each in self._runs.items()).items():
-            history = self._runs[run].history
-            history.origin = origin
-            workloads[workload_of(run, origin)].append(history)
+        workloads: defaultdict[Workload, list[RunSummary]] = defaultdict(list)
+        for run, origin in best_origins((run, each.summary.origin) for run, each in self._runs.items()).items():
+            summary = self._runs[run].summary
+            summary.origin = origin
+            workloads[workload_of(run, origin)].append(summary)
         grouped = map(self._classifier.group, workloads.values())
-        ranked = [(reading_order(found, alone=len(groups) == 1), found) for groups in grouped for found in groups]
+        ranked = [(reading_order(found, alone=len(cases) == 1), found) for cases in grouped for found in cases]
         return [found for _, found in sorted(ranked, key=lambda pair: pair[0])]
 
     def _read_all_but_a_margin(self, progress: _Progress) -> None:
@@ -92,21 +92,21 @@ class Scan:
         progress.before, progress.waiting = margin_at_end(progress.before + wanted), after
         progress.waiting_lines = sum(chunk.count for chunk in after)
         if self._delegate:
-            self._under_way.append((progress.history, self._delegate(stretch)))
+            self._under_way.append((progress.summary, self._delegate(stretch)))
             self._collect(MOST_UNDER_WAY)
         else:
-            _note(progress.history, stretch.read(self._classifier.catalog, self._masker))
+            _note(progress.summary, stretch.read(self._classifier.catalog, self._masker))
 
     def _collect(self, leave: int) -> None:
         while len(self._under_way) > leave:
-            history, result = self._under_way.popleft()
-            _note(history, result())
+            summary, result = self._under_way.popleft()
+            _note(summary, result())
 
 
-def _note(history: History, findings: Findings) -> None:
-    history.ending = findings.ending or history.ending
-    for reading in findings.readings:
-        history.add(reading)
+def _note(summary: RunSummary, read: StretchReading) -> None:
+    summary.ending = read.ending or summary.ending
+    for reading in read.readings:
+        summary.add(reading)
 
 
 def scan_text(text: str, catalog: Catalog, *, now: int = 1_780_000_000_000_000) -> list[Incident]:
@@ -114,4 +114,4 @@ def scan_text(text: str, catalog: Catalog, *, now: int = 1_780_000_000_000_000) 
     scan = Scan(Classifier(catalog))
     for chunk in read_log(io.BytesIO(text.encode()), Run(), Origin("log"), now):
         scan.add(chunk)
-    return [found.incident for found in scan.groups()]
+    return [found.incident for found in scan.cases()]

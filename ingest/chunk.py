@@ -24,9 +24,22 @@ class Run(msgspec.Struct, frozen=True, cache_hash=True):
     """The container's id, or whatever else tells this run from the pod's others."""
 
     @property
+    def identity(self) -> bytes:
+        """What stored ids and digests were made from. It stays as it is, whatever fields a run gains."""
+        return msgspec.msgpack.encode(
+            {
+                "cluster": self.cluster,
+                "namespace": self.namespace,
+                "pod": self.pod,
+                "container": self.container,
+                "instance": self.instance,
+            }
+        )
+
+    @property
     def key(self) -> int:
         """The run's id in a database, which every replica can work out without asking."""
-        return int.from_bytes(hashlib.sha256(msgspec.msgpack.encode(self)).digest()[:8]) >> 1
+        return int.from_bytes(hashlib.sha256(self.identity).digest()[:8]) >> 1
 
 
 class Basis(IntEnum):
@@ -86,7 +99,7 @@ def workload_of(run: Run, origin: Origin) -> Workload:
 
 
 def digest_of(run: Run, *parts: bytes) -> bytes:
-    digest = hashlib.sha256(msgspec.msgpack.encode(run))
+    digest = hashlib.sha256(run.identity)
     for part in parts:
         digest.update(len(part).to_bytes(8))
         digest.update(part)

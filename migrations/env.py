@@ -3,7 +3,7 @@
 from alembic import context
 from sqlalchemy import Connection
 
-from store.schema import lock_schema, migration_options
+from store.database.schema import lock_schema, migration_options
 
 
 def _run(connection: Connection) -> None:
@@ -19,7 +19,7 @@ if context.is_offline_mode():
 elif given := context.config.attributes.get("connection"):
     _run(given)
 else:
-    from whydown.database import open_database
+    from whydown.service.database import open_database
     from whydown.settings import load_settings
 
     with open_database(load_settings(), migrate=False) as engine, engine.begin() as own:

@@ -10,13 +10,14 @@ import msgspec
 import sqlalchemy as sa
 
 from classifier.classifier import Classifier
-from classifier.tally import Tally
+from classifier.records import Tally
 from ingest.chunk import Workload, workload_of
 from ingest.timestamps import from_datetime
-from store import locks, partitions
-from store import tables as t
+from store.database import locks
+from store.database import tables as t
 from store.incidents.refresh import refresh
-from store.runs import TALLY, load_runs, runs_of_workloads
+from store.logs import partitions
+from store.worker.runs import TALLY, load_runs, runs_of_workloads
 
 log = logging.getLogger(__name__)
 _ROWS_AT_ONCE = 20_000

@@ -12,16 +12,16 @@ from fastapi.testclient import TestClient
 
 from classifier.catalog import load_catalog
 from classifier.classifier import Classifier
-from store import schema
-from store.connection import StoreError, create_engine
+from store.database import schema
+from store.database.connection import StoreError, create_engine
 from store.embedded import embedded_postgres
 from store.embedded.binaries import find_binaries
 from tests.support.programs import need
 from tests.support.sites import LocalSite, Server
 from web.app import create_app
-from whydown.server import build_services
+from whydown.service.server import build_services
+from whydown.service.worker import Worker
 from whydown.settings import Settings
-from whydown.worker import Worker
 
 # A developer's own settings must not lead a test to their database.
 for name in [name for name in os.environ if name.startswith("WHYDOWN_") and name != "WHYDOWN_POSTGRES_BIN"]:

@@ -8,14 +8,15 @@ from fastapi import Depends, FastAPI, Request, Response
 from starlette.types import ASGIApp
 
 from web import dashboard, openapi, probes
-from web.api import causes, census, incidents, ingest, kubernetes, logs, otlp, status, tokens, triage
-from web.api.receiving import count_refusal
-from web.bodies import BodyLimits
+from web.api import causes, incidents, logs, status, tokens, triage
 from web.parameters import no_unknown_parameters
-from web.perimeter import PROBES, Perimeter
 from web.problems import EXPECTED, problem_of, problem_response
+from web.receiving import census, ingest, kubernetes, otlp
+from web.receiving.bodies import BodyLimits
+from web.receiving.requests import count_refusal
+from web.receiving.shortcut import AppWithShortcut, fluent_bit_route
+from web.security.perimeter import PROBES, Perimeter
 from web.services import Services
-from web.shortcut import AppWithShortcut, fluent_bit_route
 
 _FOR_PROGRAMS = ("/api/", "/v1/", "/metrics", "/openapi.json", *PROBES)
 

@@ -5,10 +5,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from classifier.incident import Incident
+from classifier.incidents.incident import Incident
 from classifier.scan import Scan
+from ingest.collectors.uploads import Upload, read_upload
 from ingest.compression import decompress
-from ingest.uploads import Upload, read_upload
 from web.services import Services
 
 # One at a time, so that pasted logs can take neither the memory nor the threads that ingest needs.
@@ -26,6 +26,6 @@ async def diagnose(services: Services, body: bytes, *, source: str = "", encodin
         scan = Scan(services.classifier, services.masker)
         for chunk in read_upload(decompress(body, encoding), Upload(source=source), time.time_ns() // 1000):
             scan.add(chunk)
-        return Diagnosis([found.incident for found in scan.groups()], scan.lines)
+        return Diagnosis([found.incident for found in scan.cases()], scan.lines)
 
     return await asyncio.get_running_loop().run_in_executor(_THREAD, run)

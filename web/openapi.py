@@ -5,10 +5,10 @@ from typing import Any
 from fastapi import APIRouter, FastAPI, Request, Response
 from pydantic import TypeAdapter
 
-from web.guards import Reader
-from web.perimeter import PROBES
 from web.problems import Problem
 from web.responses import json_response
+from web.security.guards import Reader
+from web.security.perimeter import PROBES
 
 router = APIRouter(include_in_schema=False)
 _PROBLEM = {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Problem"}}}

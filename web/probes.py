@@ -7,10 +7,10 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
-from store import health
-from store.connection import OUTAGES
-from store.scope import EVERYTHING, Scope
-from web.guards import Reader
+from store.access.scope import EVERYTHING, Scope
+from store.database.connection import OUTAGES
+from store.reports import health
+from web.security.guards import Reader
 from web.services import App, Services
 
 router = APIRouter(tags=["probes"], default_response_class=PlainTextResponse)

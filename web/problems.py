@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from ingest.errors import BadInput, TooLarge
-from store.connection import OUTAGES, reason
+from store.database.connection import OUTAGES, reason
 from store.incidents.search import NotFound
 from store.incidents.triage import Conflict
 from web.responses import json_response

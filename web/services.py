@@ -10,9 +10,9 @@ import sqlalchemy as sa
 from fastapi import Depends, Request
 
 from classifier.classifier import Classifier
-from ingest.masking import Masker
-from web.access import Access
-from web.intake import Intake
+from ingest.masking.masker import Masker
+from web.receiving.intake import Intake
+from web.security.access import Access
 
 
 @dataclass(eq=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ingest.masking import Masker
+from ingest.masking.masker import Masker
 
 
 def masker_from_environment(environment: Mapping[str, str]) -> Masker:

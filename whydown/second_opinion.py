@@ -9,9 +9,9 @@ import msgspec
 from classifier import second_opinion
 from classifier.catalog import Catalog
 from classifier.catalog.loading import CORPUS
-from classifier.incident import UNKNOWN, Verdict
+from classifier.incidents.incident import UNKNOWN, Verdict
 from classifier.second_opinion.model import Model
-from ingest.sieve import cache_path, write_cache
+from ingest.matching.sieve import cache_path, write_cache
 
 
 class LazySecondOpinion:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, ByteSize, Field, IPvAnyNetwork, ValidationError, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from store.tokens import Permission
+from store.access.tokens import Permission
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 

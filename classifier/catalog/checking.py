@@ -10,7 +10,7 @@ from classifier.catalog.loading import CORPUS, cause_files
 from classifier.catalog.parsing import Where, locate, parse_files
 from classifier.catalog.schema import Cause, Example
 from classifier.catalog.templates import render
-from classifier.explain import template_values
+from classifier.incidents.explain import template_values
 from classifier.scan import scan_text
 
 

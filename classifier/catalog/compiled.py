@@ -9,8 +9,8 @@ from typing import NamedTuple
 import regex
 
 from classifier.catalog.schema import Cause, Contents, Pattern, patterns_of
-from classifier.digits import LONGEST_REMEMBERED, tells_digits_apart, zeroed
-from ingest.sieve import Sieve, escape
+from classifier.lines.digits import LONGEST_REMEMBERED, tells_digits_apart, zeroed
+from ingest.matching.sieve import Sieve, escape
 
 log = logging.getLogger(__name__)
 PATTERN_SECONDS = 0.1

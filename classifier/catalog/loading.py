@@ -9,8 +9,8 @@ import msgspec
 import corpus
 from classifier.catalog import schema
 from classifier.catalog.compiled import Catalog
-from ingest import cues
-from ingest.sieve import cache_path, write_cache
+from ingest.matching import cues
+from ingest.matching.sieve import cache_path, write_cache
 
 CORPUS = Path(corpus.__file__).parent
 # What is cached depends on these too.

@@ -12,8 +12,8 @@ import yaml
 
 from classifier.catalog import templates
 from classifier.catalog.schema import Cause, Contents, Pattern, Runtime, patterns_of
-from ingest.cues import cues_of
-from ingest.sieve import escape
+from ingest.matching.cues import cues_of
+from ingest.matching.sieve import escape
 
 Where = Sequence[str | int]
 _LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)

@@ -62,7 +62,7 @@ class Prefix(Struct, forbid_unknown_fields=True):
     lends: bool = False
     """A Java stack below it belongs to its thread."""
     routine: bool = False
-    state: bool = False
+    from_kubernetes: bool = False
     """Kubernetes said this, not the container."""
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import msgspec
 
-from classifier.incident import UNKNOWN, Candidate, Verdict
+from classifier.incidents.incident import UNKNOWN, Candidate, Verdict
 
 _WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Za-z][a-z]+|(?<![\w.:/-])(?:[45]\d\d|13[2-9])(?![\w.])")
 # Names and places differ in every report, and say nothing of the cause.

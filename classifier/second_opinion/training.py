@@ -12,7 +12,7 @@ from sklearn.svm import LinearSVC
 
 from classifier.catalog import Catalog
 from classifier.catalog.loading import CORPUS
-from classifier.incident import UNKNOWN
+from classifier.incidents.incident import UNKNOWN
 from classifier.scan import scan_text
 from classifier.second_opinion.model import Model, Terms, terms_of
 

@@ -5,7 +5,7 @@ cues:
   - '^[^\n]{0,200}(Reason|Exit Code|Message):  '
   - '\d/\d+ +(Init:)?(Crash|Image|OOM|Evicted|Create|RunC|Invalid|Unexpected|Start|OutOf|ContainerS)'
 prefixes:
-  - {match: 'Container \S+ (?:terminated|waiting|spec): |Pod status: |Node lost GPUs: ', keep: true, state: true}
+  - {match: 'Container \S+ (?:terminated|waiting|spec): |Pod status: |Node lost GPUs: ', keep: true, from_kubernetes: true}
 scheduled:
   - 'Successfully assigned \S+ to '
   - '^Pod is scheduled$'

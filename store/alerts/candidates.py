@@ -7,8 +7,8 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
 from store.alerts.tables import alert_candidates as candidates
+from store.database.tables import incidents, notices
 from store.incidents.changes import NEEDS_ATTENTION
-from store.tables import incidents, notices
 
 _OWN_INCIDENT = incidents.c.id == candidates.c.incident_id
 _DESERVES_ALERT = incidents.c.status.in_(NEEDS_ATTENTION) & (incidents.c.severity != "warning")

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONB
 
-from store.tables import metadata
+from store.database.tables import metadata
 
 _MOMENT = sa.DateTime(timezone=True)
 

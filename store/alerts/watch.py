@@ -9,7 +9,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from ingest.timestamps import from_datetime, to_datetime
 from store.alerts.tables import alert_watch
-from store.tables import queue, run_states
+from store.database.tables import queue, run_states
 
 _MICROSECOND = timedelta(microseconds=1)
 

@@ -7,8 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from store.connection import StoreError
-from store.schema import OLDEST_POSTGRES
+from store.database.connection import StoreError
+from store.database.schema import OLDEST_POSTGRES
 
 _USUAL_PLACES = (
     "usr/lib/postgresql/*/bin",

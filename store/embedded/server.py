@@ -18,7 +18,7 @@ from typing import IO, Any
 import psycopg
 import sqlalchemy as sa
 
-from store.connection import StoreError
+from store.database.connection import StoreError
 from store.embedded.binaries import find_binaries
 
 USER = DATABASE = "whydown"

@@ -4,11 +4,11 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
-from classifier import wording
-from store.health import collector_times
+from classifier.incidents import wording
+from store.database.tables import incidents, mute_rules, queue, workloads
 from store.incidents.changes import NEEDS_ATTENTION, Changes
 from store.incidents.lifecycle import unmute
-from store.tables import incidents, mute_rules, queue, workloads
+from store.reports.health import collector_times
 
 
 def end_mutes(connection: sa.Connection) -> None:

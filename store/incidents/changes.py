@@ -4,8 +4,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from store import locks
-from store.tables import change_ids, history, incidents, notices
+from store.database import locks
+from store.database.tables import change_ids, history, incidents, notices
 
 SYSTEM = "whydown"
 NEEDS_ATTENTION = ("open", "acknowledged")

@@ -8,14 +8,14 @@ from datetime import datetime
 import msgspec
 import sqlalchemy as sa
 
+from classifier.records import Sources
 from ingest.timestamps import to_datetime
-from store.connection import columns, cursor_of
 from store.cursors import decode_cursor, encode_cursor
-from store.incidents.rows import Sources
+from store.database.connection import columns, cursor_of
+from store.database.tables import incidents
 from store.incidents.stored import StoredIncident
-from store.readings import FAILURES
-from store.runs import load_runs
-from store.tables import incidents
+from store.worker.readings import FAILURES
+from store.worker.runs import load_runs
 
 _Key = tuple[int, ...]
 """Time, run, the chunk's order and id, and the line's index."""

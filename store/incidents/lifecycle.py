@@ -5,9 +5,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from classifier.incident import SEVERITIES
+from classifier.incidents.incident import SEVERITIES
+from store.database.tables import incidents, mute_rules
 from store.incidents.changes import ACTIVE, Changes
-from store.tables import incidents, mute_rules
 
 GROUP_WINDOW = timedelta(minutes=10)
 _WORSE_RATE = 10

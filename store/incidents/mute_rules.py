@@ -7,14 +7,14 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from ingest.errors import BadInput
+from store.access.scope import Scope
+from store.access.tokens import Caller
 from store.cursors import number_of
+from store.database.tables import incidents, mute_rules
 from store.incidents.changes import NEEDS_ATTENTION, Changes
 from store.incidents.lifecycle import unmute
 from store.incidents.search import NotFound
 from store.incidents.triage import check_cause
-from store.scope import Scope
-from store.tables import incidents, mute_rules
-from store.tokens import Caller
 
 _MATCHED = ("cluster", "namespace", "workload", "cause")
 

@@ -1,4 +1,4 @@
-"""Works out workloads' incidents from their histories, and writes what differs."""
+"""Works out workloads' incidents from their summaries, and writes what differs."""
 
 import logging
 from collections import Counter, defaultdict
@@ -9,17 +9,18 @@ from typing import Any
 import sqlalchemy as sa
 
 from classifier.classifier import Classifier
-from classifier.group import Group
-from classifier.history import History
+from classifier.incidents.group import Case
+from classifier.reading.summary import RunSummary
 from ingest.chunk import Workload
 from ingest.timestamps import to_datetime
-from store import volumes
+from store.database.tables import incidents
 from store.incidents import lifecycle
 from store.incidents.changes import Changes
 from store.incidents.rows import row_of
-from store.runs import load_histories
-from store.set_aside import set_aside
-from store.tables import incidents
+from store.worker import volumes
+from store.worker.runs import load_summaries
+from store.worker.set_aside import set_aside
+from store.worker.workloads import describe_workload, forget_workload, save_descriptions
 
 log = logging.getLogger(__name__)
 Key = tuple[Workload, str]
@@ -40,36 +41,36 @@ def refresh(
 ) -> None:
     """The caller holds the workloads' lanes. `moves` and `renamed` say where failures went, so that ids follow them."""
     stored: dict[Key, sa.RowMapping] = {}
-    groups: dict[Key, Group] = {}
+    cases: dict[Key, Case] = {}
     descriptions = []
-    for workload, rows, histories in _load(connection, list(workloads)):
+    for workload, rows, summaries in _load(connection, list(workloads)):
         try:
-            found = classifier.group(histories, _merges(rows), _corrections(rows))
+            found = classifier.group(summaries, _merges(rows), _corrections(rows))
         except Exception as error:
             log.exception("The failures of %s could not be grouped", "/".join(workload))
-            set_aside(connection, histories[0].run.key, error)
+            set_aside(connection, summaries[0].run.key, error)
             continue
         stored |= {(workload, row["fingerprint"]): row for row in rows}
-        groups |= {(workload, each.incident.fingerprint): each for each in found}
-        if histories:
-            descriptions.append(volumes.describe_workload(workload, histories, found))
+        cases |= {(workload, each.incident.fingerprint): each for each in found}
+        if summaries:
+            descriptions.append(describe_workload(workload, summaries, found))
         else:
-            volumes.forget_workload(connection, workload)
+            forget_workload(connection, workload)
             if renamed and workload in renamed:
                 volumes.rename_workload(connection, workload, renamed[workload])
-    volumes.save_descriptions(connection, descriptions)
+    save_descriptions(connection, descriptions)
     moves = Counter(moves or {})
     for (workload, fingerprint), row in stored.items():
-        if renamed and workload in renamed and (workload, fingerprint) not in groups:
+        if renamed and workload in renamed and (workload, fingerprint) not in cases:
             moves[(workload, fingerprint), (renamed[workload], fingerprint)] += row["count"]
-    _write(connection, stored, groups, moves)
+    _write(connection, stored, cases, moves)
 
 
-def _write(connection: sa.Connection, stored: dict[Key, sa.RowMapping], groups: dict[Key, Group], moves: Moves) -> None:
+def _write(connection: sa.Connection, stored: dict[Key, sa.RowMapping], cases: dict[Key, Case], moves: Moves) -> None:
     now = datetime.now(UTC)
-    rows = {key: row_of(found, now) for key, found in groups.items()}
-    owners = _follow_largest_parts(stored, groups, moves)
-    changed = [key for key in groups if key not in owners or _differs(owners[key], rows[key])]
+    rows = {key: row_of(found, now) for key, found in cases.items()}
+    owners = _follow_largest_parts(stored, cases, moves)
+    changed = [key for key in cases if key not in owners or _differs(owners[key], rows[key])]
     kept = {row["id"] for row in owners.values()}
     emptied = {key: row for key, row in stored.items() if row["id"] not in kept and row["status"] != "retracted"}
     if not changed and not emptied:
@@ -79,9 +80,9 @@ def _write(connection: sa.Connection, stored: dict[Key, sa.RowMapping], groups: 
     # Triage needs no lane, so a status may have changed between the reading of its row and the lock.
     current = _current_rows(connection, [ids[key] for key in changed if key in owners])
     # An incident that takes another fingerprint must first free the one that it has.
-    for key in sorted(changed, key=lambda key: (key not in owners, groups[key].sample.precedence)):
+    for key in sorted(changed, key=lambda key: (key not in owners, cases[key].sample.precedence)):
         if key in owners:
-            seen = groups[key].seen
+            seen = cases[key].seen
             if ids[key] in changes.updated:
                 current |= _current_rows(connection, [ids[key]])
             lifecycle.advance(changes, current[ids[key]], rows[key], to_datetime(seen) if seen else None)
@@ -89,7 +90,7 @@ def _write(connection: sa.Connection, stored: dict[Key, sa.RowMapping], groups: 
             ids[key] = lifecycle.open_new(changes, rows[key])
     absorbers = {
         (key[0], other.tally.fingerprint): key
-        for key, found in groups.items()
+        for key, found in cases.items()
         for entry in found.entries
         for other in entry.absorbed
     }
@@ -99,15 +100,15 @@ def _write(connection: sa.Connection, stored: dict[Key, sa.RowMapping], groups: 
 
 
 def _follow_largest_parts(
-    stored: dict[Key, sa.RowMapping], groups: dict[Key, Group], moves: Moves
+    stored: dict[Key, sa.RowMapping], cases: dict[Key, Case], moves: Moves
 ) -> dict[Key, sa.RowMapping]:
     """Gives each group's row. When an incident splits, its largest part keeps the id and the triage."""
-    owners = {key: row for key, row in stored.items() if key in groups}
+    owners = {key: row for key, row in stored.items() if key in cases}
     followed: set[Key] = set()
     for (old, new), count in moves.most_common():
-        remaining = groups[old].incident.count if old in groups else 0
+        remaining = cases[old].incident.count if old in cases else 0
         is_live = old in stored and stored[old]["status"] != "retracted" and old not in followed
-        if is_live and new in groups and new not in stored and new not in owners and count > remaining:
+        if is_live and new in cases and new not in stored and new not in owners and count > remaining:
             followed.add(old)
             owners.pop(old, None)
             owners[new] = stored[old]
@@ -124,14 +125,14 @@ def _current_rows(connection: sa.Connection, ids: list[int]) -> dict[int, sa.Row
 
 def _load(
     connection: sa.Connection, workloads: list[Workload]
-) -> Iterator[tuple[Workload, list[sa.RowMapping], list[History]]]:
+) -> Iterator[tuple[Workload, list[sa.RowMapping], list[RunSummary]]]:
     for start in range(0, len(workloads), _WORKLOADS_AT_ONCE):
         some = workloads[start : start + _WORKLOADS_AT_ONCE]
         rows: defaultdict[Workload, list[sa.RowMapping]] = defaultdict(list)
         for row in connection.execute(_BY_WORKLOADS, {"workloads": some}).mappings():
             rows[Workload(row["cluster"], row["namespace"], row["workload"])].append(row)
-        for workload, histories in load_histories(connection, some).items():
-            yield workload, rows[workload], histories
+        for workload, summaries in load_summaries(connection, some).items():
+            yield workload, rows[workload], summaries
 
 
 def _merges(rows: list[sa.RowMapping]) -> dict[str, str]:

@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
-from classifier.group import Group
-from classifier.incident import UNKNOWN, Incident
-from classifier.tally import EPISODE_GAP
+from classifier.incidents.group import Case
+from classifier.incidents.incident import UNKNOWN, Incident
+from classifier.records import EPISODE_GAP, Sources
 from ingest.timestamps import to_datetime
 
 _TARGET_FACTS = ("identity", "bucket", "repo", "host")
@@ -19,23 +19,14 @@ _SHARED_EVEN_IF_UNNAMED = "access.token-expired"
 _LATEST_BUCKETS = 14 * 48
 
 
-class Sources(msgspec.Struct):
-    """Where an incident's failures are."""
-
-    tallies: list[tuple[int, str, int]] = []
-    """Each as its run's id, fingerprint and role."""
-    unlogged: list[tuple[int, int, tuple[int, int, int]]] = []
-    """The failures that no line reports, each as its run's id, its time and a position."""
-
-
-def row_of(found: Group, now: datetime) -> dict[str, Any]:
+def row_of(found: Case, now: datetime) -> dict[str, Any]:
     incident = found.incident
     buckets: Counter[int] = Counter()
     tallies, unlogged = set(), []
     for entry in found.entries:
-        tally, run_id = entry.tally, entry.history.run.key
+        tally, run_id = entry.tally, entry.summary.run.key
         buckets[tally.bucket or tally.seen // EPISODE_GAP] += tally.count
-        if entry.history.tallies.get(tally.key) is tally:
+        if entry.summary.tallies.get(tally.key) is tally:
             tallies.add((run_id, tally.fingerprint, int(tally.role)))
         else:
             unlogged.append((run_id, tally.last, tally.sample.position))

@@ -7,11 +7,11 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from classifier.incident import SEVERITIES
+from classifier.incidents.incident import SEVERITIES
+from store.access.scope import Scope
 from store.cursors import decode_cursor, encode_cursor, number_of
+from store.database.tables import history, incidents
 from store.incidents.stored import COLUMNS, StoredIncident, incidents_of
-from store.scope import Scope
-from store.tables import history, incidents
 
 Sort = Literal["attention", "last_seen", "first_seen", "count"]
 _MOST_HOPS = 20

@@ -8,13 +8,13 @@ from typing import Any, Literal
 import msgspec
 import sqlalchemy as sa
 
-from classifier.incident import Incident
-from classifier.tally import EPISODE_GAP
+from classifier.incidents.incident import Incident
+from classifier.records import EPISODE_GAP
 from ingest.chunk import NODE_PREFIX
 from ingest.timestamps import to_datetime
+from store.access.scope import Scope
+from store.database.tables import incidents
 from store.incidents.changes import ACTIVE
-from store.scope import Scope
-from store.tables import incidents
 
 Status = Literal["open", "acknowledged", "muted", "resolved", "retracted"]
 _COPIED = (

@@ -8,17 +8,17 @@ from typing import Any, Literal
 import sqlalchemy as sa
 
 from classifier.classifier import Classifier
-from classifier.incident import UNKNOWN
+from classifier.incidents.incident import UNKNOWN
 from ingest.chunk import Workload
 from ingest.errors import BadInput
-from store import locks
+from store.access.tokens import Caller
 from store.cursors import number_of
+from store.database import locks
+from store.database.tables import incidents
 from store.incidents.changes import Changes
 from store.incidents.lifecycle import baseline_of
 from store.incidents.refresh import refresh
 from store.incidents.search import NotFound
-from store.tables import incidents
-from store.tokens import Caller
 
 _ACTIONS = {"open": "reopened", "acknowledged": "acknowledged", "muted": "muted", "resolved": "resolved"}
 

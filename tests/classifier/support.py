@@ -2,17 +2,15 @@
 
 import io
 from functools import cache
-from pathlib import Path
 from textwrap import dedent
 
 from classifier.catalog import Catalog, load_catalog
 from classifier.classifier import Classifier
-from classifier.incident import Incident
+from classifier.incidents.incident import Incident
 from classifier.scan import Scan
 from ingest.chunk import Origin, Run
-from ingest.text import read_log
+from ingest.files.text import read_log
 
-SAMPLES = Path(__file__).parents[1] / "samples"
 NOW = 1_798_200_000_000_000
 
 
@@ -25,7 +23,7 @@ def scan_bytes(data: bytes, workload: str = "app") -> list[Incident]:
     scan = Scan(Classifier(catalog()))
     for chunk in read_log(io.BytesIO(data), Run(), Origin(workload), NOW):
         scan.add(chunk)
-    return [found.incident for found in scan.groups()]
+    return [found.incident for found in scan.cases()]
 
 
 def scan(text: str, workload: str = "app") -> list[Incident]:

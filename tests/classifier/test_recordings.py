@@ -3,7 +3,8 @@ import json
 import msgspec
 import pytest
 
-from tests.classifier.support import SAMPLES, evidence, scan_bytes
+from tests.classifier.support import evidence, scan_bytes
+from tests.support.paths import SAMPLES
 
 LABELS = [
     pytest.param(labels.parent / label["file"], label["incidents"], id=label["file"])

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
 
 import cramjam
 import msgpack
@@ -10,10 +9,11 @@ from google.protobuf.json_format import MessageToJson
 from google.protobuf.message import DecodeError
 from opentelemetry.proto.logs.v1.logs_pb2 import LogsData
 
-from tests.classifier.support import SAMPLES, catalog
+from tests.classifier.support import catalog
 from tests.fuzz.targets import DECODERS
+from tests.support.paths import SAMPLES
 
-_CAPTURES = Path(__file__).parents[1] / "collectors" / "captures"
+_CAPTURES = SAMPLES / "fluent-bit"
 
 
 def examples() -> list[bytes]:

@@ -9,15 +9,16 @@ import msgspec
 
 from classifier.classifier import Classifier
 from classifier.scan import Scan
-from ingest import fluent_bit, forward, kubernetes, otlp, timestamps
+from ingest import timestamps
 from ingest.chunk import Chunk
 from ingest.cleaning import CUT_MARK
+from ingest.collectors import fluent_bit, forward, kubernetes, otlp
+from ingest.collectors.uploads import Upload, read_upload
 from ingest.compression import decompress
 from ingest.errors import BadInput
 from ingest.limits import MAX_LINE_BYTES
-from ingest.masking import Masker
-from ingest.nodes import attribute_to_node
-from ingest.uploads import Upload, read_upload
+from ingest.masking.masker import Masker
+from ingest.naming.nodes import attribute_to_node
 from tests.classifier.support import NOW, catalog
 
 _STRETCHED = re.compile(rb"<<<(.{1,40}?)>>>", re.DOTALL)
@@ -72,7 +73,7 @@ def diagnose(log: bytes) -> bytes:
     for chunk in read_upload(log, Upload(), NOW):
         assert_storable(chunk)
         scan.add(chunk)
-    incidents = msgspec.json.encode([found.incident for found in scan.groups()])
+    incidents = msgspec.json.encode([found.incident for found in scan.cases()])
     assert b"\\u0000" not in incidents.replace(b"\\\\", b""), "Postgres cannot hold a NUL"
     assert not catalog().slow_patterns, "one line switched a pattern off for every workload"
     return incidents

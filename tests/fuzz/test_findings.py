@@ -8,10 +8,10 @@ import msgpack
 import pytest
 
 from ingest.cleaning import CUT_MARK
+from ingest.collectors.uploads import Upload, read_upload
 from ingest.errors import BadInput, TooLarge
 from ingest.limits import MAX_LINE_BYTES, MAX_LINES, MAX_RECORDS, MAX_RUNS, MAX_VALUES
-from ingest.masking import Masker
-from ingest.uploads import Upload, read_upload
+from ingest.masking.masker import Masker
 from tests.classifier.support import NOW, catalog
 from tests.fuzz import mutation, seeds, targets
 from tests.fuzz.targets import decode, diagnose

@@ -6,9 +6,10 @@ import pytest
 import sqlalchemy as sa
 
 from ingest.chunk import Workload
-from ingest.fluent_bit import read_batch
-from store import partitions, tables
-from store.chunks import ChunkWriter
+from ingest.collectors.fluent_bit import read_batch
+from store.database import tables
+from store.logs import partitions
+from store.logs.chunks import ChunkWriter
 from store.retention import Policy, apply_retention
 from tests.support.records import records, traceback
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Request, Response
 
-from classifier.explain import general_remedy
-from web.api.receiving import raw_body
-from web.bodies import read_body
+from classifier.incidents.explain import general_remedy
 from web.diagnosis import Diagnosis, diagnose
-from web.guards import Reader
 from web.parameters import Name
+from web.receiving.bodies import read_body
+from web.receiving.requests import raw_body
 from web.responses import json_response
+from web.security.guards import Reader
 from web.services import App
 
 router = APIRouter(prefix="/api/v1", tags=["causes"])

@@ -6,14 +6,14 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import RedirectResponse
 
-from classifier.incident import Pattern, Severity
+from classifier.incidents.incident import Pattern, Severity
 from store.incidents import search
 from store.incidents.failures import FailurePage, list_failures
 from store.incidents.search import ChangePage, HistoryEntry, IncidentFilter, IncidentPage, Sort
 from store.incidents.stored import Status, StoredIncident
-from web.guards import Reader
 from web.parameters import Moment, Name
 from web.responses import json_response
+from web.security.guards import Reader
 from web.services import App
 
 router = APIRouter(prefix="/api/v1", tags=["incidents"])

@@ -4,11 +4,10 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from store import logs
-from store.logs import LogFilter, LogPage
-from web.guards import Reader
+from store.logs.lines import LogFilter, LogPage, lines_around, list_lines
 from web.parameters import Moment, Name
 from web.responses import json_response
+from web.security.guards import Reader
 from web.services import App
 
 router = APIRouter(prefix="/api/v1", tags=["logs"])
@@ -35,7 +34,7 @@ def list_logs(
     wanted = LogFilter(cluster, namespace, workload, pod, container, since, until, q)
     with app.transaction() as connection:
         if around:
-            return json_response(LogPage(logs.lines_around(connection, caller.scope, around, limit)[0], None))
+            return json_response(LogPage(lines_around(connection, caller.scope, around, limit)[0], None))
         backwards = order == "newest"
-        page = logs.list_lines(connection, caller.scope, wanted, limit=limit, cursor=cursor, newest_first=backwards)
+        page = list_lines(connection, caller.scope, wanted, limit=limit, cursor=cursor, newest_first=backwards)
     return json_response(page)

@@ -5,10 +5,10 @@ from importlib.metadata import version
 
 from fastapi import APIRouter, Depends, Response
 
-from store import health
-from store.health import Collector, Totals, WorkloadHealth
-from web.guards import Reader
+from store.reports import health
+from store.reports.health import Collector, Totals, WorkloadHealth
 from web.responses import json_response
+from web.security.guards import Reader
 from web.services import App
 
 router = APIRouter(prefix="/api/v1", tags=["status"])

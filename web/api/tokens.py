@@ -7,13 +7,13 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from store import tokens
+from store.access import tokens
+from store.access.scope import EVERYTHING, Scope
+from store.access.tokens import Caller, Permission, Token
 from store.incidents.search import NotFound
-from store.scope import EVERYTHING, Scope
-from store.tokens import Caller, Permission, Token
-from web.guards import Admin
 from web.parameters import Name
 from web.responses import json_response
+from web.security.guards import Admin
 from web.services import App
 
 

@@ -12,9 +12,9 @@ from store.incidents.mute_rules import MuteRule, NewMuteRule
 from store.incidents.search import IncidentPage
 from store.incidents.stored import StoredIncident
 from store.incidents.triage import Decision, Triage
-from web.guards import Reader, Triager
 from web.parameters import Moment, Name, Text
 from web.responses import json_response
+from web.security.guards import Reader, Triager
 from web.services import App
 
 router = APIRouter(prefix="/api/v1", tags=["triage"])

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from classifier.tally import EPISODE_GAP
+from classifier.records import EPISODE_GAP
 from ingest.timestamps import from_datetime, to_datetime
 
 HALF_HOUR = timedelta(microseconds=EPISODE_GAP)

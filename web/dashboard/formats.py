@@ -7,7 +7,7 @@ from typing import Literal
 
 from markupsafe import Markup, escape
 
-from classifier.incident import StackFrame
+from classifier.incidents.incident import StackFrame
 from store.incidents.stored import StoredIncident
 
 _LINE_CHARS = 4000

@@ -8,8 +8,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from classifier import wording
-from classifier.incident import Incident
+from classifier.incidents import wording
+from classifier.incidents.incident import Incident
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 _SNIPPET = Markup(

@@ -9,10 +9,10 @@ import jinja2
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 
-from classifier import wording
-from store.tokens import Caller
-from web.access import SESSION_COOKIE
+from classifier.incidents import wording
+from store.access.tokens import Caller
 from web.dashboard import formats, links, markup, notices
+from web.security.access import SESSION_COOKIE
 
 HERE = Path(__file__).parent
 STATIC = HERE / "static"

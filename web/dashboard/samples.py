@@ -6,9 +6,9 @@ from importlib.resources import files
 import msgspec
 
 from ingest.chunk import Chunk, Run, digest_of
-from ingest.records import Records
+from ingest.collectors.stamped import Records
+from ingest.naming.workloads import pod_origin
 from ingest.timestamps import MINUTE
-from ingest.workloads import pod_origin
 
 NAMESPACE = "samples"
 _FOLDER = files("corpus") / "samples"

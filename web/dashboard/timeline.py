@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from classifier import wording
+from classifier.incidents import wording
 from store.incidents.stored import StoredIncident
-from store.overview import Restart
+from store.reports.overview import Restart
 from web.dashboard.charts import HALF_HOUR, Axis, Chart, chart
 
 _SECOND = timedelta(seconds=1)

@@ -5,7 +5,7 @@ from typing import Literal
 
 import msgspec
 
-from classifier.incident import SEVERITIES, Severity
+from classifier.incidents.incident import SEVERITIES, Severity
 
 Event = Literal["new", "regressed", "escalating", "unmuted", "ended"]
 Kind = Literal["incident", "collector", "digest", "test"]

@@ -7,11 +7,11 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
-from classifier import wording
+from classifier.incidents import wording
+from store.access.scope import EVERYTHING
 from store.alerts.watch import Watch, arrivals_of_old_logs, oldest_unread
-from store.health import list_collectors
-from store.scope import EVERYTHING
-from store.turned_away import DROPS, list_turned_away
+from store.logs.turned_away import DROPS, list_turned_away
+from store.reports.health import list_collectors
 from whydown.alerts.alert import Alert
 
 SILENT, REFUSED = "collector.silent", "collector.refused"

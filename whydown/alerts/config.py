@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, model_validator
 
-from classifier.incident import Incident
+from classifier.incidents.incident import Incident
 from whydown.alerts.alert import Alert
 from whydown.settings import parse_span
 

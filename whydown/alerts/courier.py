@@ -8,9 +8,9 @@ from datetime import timedelta
 import msgspec
 import sqlalchemy as sa
 
-from classifier import wording
+from classifier.incidents import wording
 from store.alerts import outbox
-from store.connection import OUTAGES, reason
+from store.database.connection import OUTAGES, reason
 from whydown.alerts.alert import Alert
 from whydown.alerts.receivers import DeliveryError, Receiver
 

@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from classifier import wording
+from classifier.incidents import wording
 from store.incidents.stored import StoredIncident
 from whydown.alerts.alert import Alert, Member, rank
 

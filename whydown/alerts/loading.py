@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import SecretStr, ValidationError
 
 from classifier.catalog import CatalogError, load_catalog
-from classifier.incident import UNKNOWN
+from classifier.incidents.incident import UNKNOWN
 from whydown.alerts.collectors import REFUSED, SILENT
 from whydown.alerts.config import AlertConfig, ReceiverConfig, Route
 from whydown.alerts.config_file import ConfigFile

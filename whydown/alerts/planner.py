@@ -8,18 +8,18 @@ from typing import cast
 import msgspec
 import sqlalchemy as sa
 
-from classifier import wording
-from store import locks
+from classifier.incidents import wording
+from store.access.scope import EVERYTHING
 from store.alerts import candidates, outbox
 from store.alerts.firing import load_firing, save_firing
 from store.alerts.watch import Watch, keep_watch
+from store.database import locks
 from store.incidents.search import load_incidents
-from store.scope import EVERYTHING
 from whydown.alerts.alert import Alert, Event, rank
+from whydown.alerts.announcer import Announcer, Firing
 from whydown.alerts.collectors import find_troubles
 from whydown.alerts.config import AlertConfig, ReceiverConfig
 from whydown.alerts.describing import describe_digest
-from whydown.alerts.ledger import Firing, Ledger
 from whydown.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -65,23 +65,23 @@ class Planner:
         news = [(each, cast(Event, due[int(key)])) for key, each in incidents.items() if int(key) in due]
         troubles = find_troubles(connection, watch, self._settings.silent_after, config.max_age, address)
         for name, receiver in config.receivers.items():
-            ledger = Ledger(firing[name], incidents, address, now)
-            ledger.follow_incidents(ended)
-            ledger.announce([(each, event) for each, event in news if name in config.receivers_of_incident(each)])
-            ledger.follow_collectors(each for each in troubles if name in config.receivers_of_alert(each.alert))
-            save_firing(connection, name, stored[name], msgspec.to_builtins(ledger.firing))
+            announcer = Announcer(firing[name], incidents, address, now)
+            announcer.follow_incidents(ended)
+            announcer.announce([(each, event) for each, event in news if name in config.receivers_of_incident(each)])
+            announcer.follow_collectors(each for each in troubles if name in config.receivers_of_alert(each.alert))
+            save_firing(connection, name, stored[name], msgspec.to_builtins(announcer.firing))
             if receiver.alertmanager:
-                self._post_state(connection, name, ledger, now)
+                self._post_state(connection, name, announcer, now)
             else:
-                self._post_news(connection, name, receiver, ledger.news, now)
+                self._post_news(connection, name, receiver, announcer.news, now)
 
-    def _post_state(self, connection: sa.Connection, name: str, ledger: Ledger, now: datetime) -> None:
+    def _post_state(self, connection: sa.Connection, name: str, announcer: Announcer, now: datetime) -> None:
         """Alertmanager groups and limits by itself, and forgets what is not sent again."""
-        changed = [*ledger.relabelled, *ledger.news]
+        changed = [*announcer.relabelled, *announcer.news]
         last = outbox.last_sent(connection, name, _STATE)
-        if changed or (ledger.firing and (not last or now - last >= _RESEND_EVERY)):
+        if changed or (announcer.firing and (not last or now - last >= _RESEND_EVERY)):
             ends = [each for each in changed if each.ended_at]
-            alerts = [*ends, *(each.alert for each in ledger.firing.values())]
+            alerts = [*ends, *(each.alert for each in announcer.firing.values())]
             outbox.enqueue(connection, name, _STATE, msgspec.to_builtins(_with_unsent(connection, name, alerts)), now)
 
     def _post_news(

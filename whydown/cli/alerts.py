@@ -7,7 +7,7 @@ import typer
 
 from whydown.cli.common import fail
 from whydown.cli.database import settings_or_fail
-from whydown.terminal import warn
+from whydown.terminal.text import warn
 
 app = typer.Typer(help="Try out the receivers of alerts.", no_args_is_help=True)
 

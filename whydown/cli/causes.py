@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from whydown.cli.common import AsJson, CausesDir, catalog_or_fail, fail, is_typed, print_json
-from whydown.terminal import printable
+from whydown.terminal.text import printable
 
 app = typer.Typer(help="List, show and test the causes that whydown knows.")
 
@@ -34,8 +34,8 @@ def show(cause_id: Annotated[str, typer.Argument(metavar="ID")], causes: CausesD
     """Show what a cause means, and its fix."""
     from difflib import get_close_matches
 
-    from classifier.explain import general_remedy
-    from whydown.report import new_console, print_markdown
+    from classifier.incidents.explain import general_remedy
+    from whydown.terminal.report import new_console, print_markdown
 
     known = catalog_or_fail(causes).causes
     if not (cause := known.get(cause_id)):
@@ -54,7 +54,7 @@ def test(
     """Check cause files, and run their examples and near misses. Exits with 1 if any fails."""
     from classifier.catalog import CatalogError
     from classifier.catalog.checking import check_causes
-    from classifier.wording import plural
+    from classifier.incidents.wording import plural
 
     if context.parent and (before := context.parent.params["causes"]) and not is_typed(context, "folder"):
         folder = Path(before)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from whydown.terminal import warn
+from whydown.terminal.text import warn
 
 if TYPE_CHECKING:
     from classifier.catalog import Catalog

@@ -33,8 +33,8 @@ def settings_or_fail(**flags: object) -> "Settings":
 @contextlib.contextmanager
 def database_or_fail(settings: "Settings") -> Iterator["sa.Engine"]:
     """Gives a migrated database. What goes wrong with it or with the settings ends the command with a message."""
-    from store.connection import OUTAGES, StoreError, reason
-    from whydown.database import open_database
+    from store.database.connection import OUTAGES, StoreError, reason
+    from whydown.service.database import open_database
     from whydown.settings import SettingsError
 
     try:

@@ -7,7 +7,7 @@ import typer
 
 from whydown.cli.common import AsJson, fail, print_json
 from whydown.cli.remote import DEFAULT_URL, CaFile, ServerToken, ServerUrl, client_or_fail
-from whydown.terminal import printable, warn
+from whydown.terminal.text import printable, warn
 
 app = typer.Typer()
 _ACTIVE = ["open", "acknowledged"]
@@ -84,9 +84,9 @@ def show(
     """Show one incident, with its evidence and its fix."""
     import msgspec
 
-    from classifier.incident import Incident
+    from classifier.incidents.incident import Incident
     from whydown.client import ServerError
-    from whydown.report import new_console, print_incident
+    from whydown.terminal.report import new_console, print_incident
 
     if not incident_id.strip("."):
         fail("give an incident's id, as `whydown incidents` lists them")
@@ -125,7 +125,7 @@ def _print_table(incidents: list[dict[str, Any]]) -> None:
     """A line for each, never wrapped, so that it can be piped."""
     from rich.text import Text
 
-    from whydown.report import SEVERITY_STYLES, new_console
+    from whydown.terminal.report import SEVERITY_STYLES, new_console
 
     several_clusters = len({incident["cluster"] for incident in incidents}) > 1
     rows = [["ID", "SEVERITY", "STATUS", "COUNT", "LAST SEEN (UTC)", "WORKLOAD", "TITLE"]]

@@ -17,9 +17,9 @@ def reclassify(data_dir: DataDir = None, database_url: DatabaseUrl = None, cause
     from rich.console import Console
     from rich.progress import track
 
-    from classifier.wording import plural
-    from store.runs import all_workloads
-    from whydown.worker import Worker
+    from classifier.incidents.wording import plural
+    from store.worker.runs import all_workloads
+    from whydown.service.worker import Worker
 
     settings = settings_or_fail(data_dir=data_dir, database_url=database_url, causes_dir=causes)
     with database_or_fail(settings) as engine:

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from whydown.cli.common import AsJson, CausesDir, classifier_or_fail, fail, print_json
-from whydown.terminal import warn
+from whydown.terminal.text import warn
 
 
 class Threshold(StrEnum):
@@ -29,9 +29,9 @@ def scan(
     causes: CausesDir = None,
 ) -> None:
     """Say what went wrong in some logs, and how to fix it. Needs no database."""
-    from classifier.incident import SEVERITIES
+    from classifier.incidents.incident import SEVERITIES
     from whydown.environment import masker_from_environment
-    from whydown.scanning import scan_paths
+    from whydown.scanning.files import scan_paths
 
     if not paths and sys.stdin.isatty():
         fail("name a file or a folder, or pipe a log in: kubectl logs POD | whydown scan")
@@ -48,7 +48,7 @@ def scan(
     if as_json:
         print_json({"incidents": result.incidents, "lines": result.lines})
     else:
-        from whydown.report import print_report
+        from whydown.terminal.report import print_report
 
         print_report(result.incidents, result.lines)
     if result.errors:

@@ -26,9 +26,9 @@ def serve(
     causes: CausesDir = None,
 ) -> None:
     """Take logs in, and serve the dashboard and the REST API."""
-    from whydown import server
     from whydown.alerts import check_alert_settings
-    from whydown.own_log import start_logging
+    from whydown.service import server
+    from whydown.service.own_log import start_logging
 
     settings = settings_or_fail(
         host=host,
@@ -60,8 +60,8 @@ def worker(
         os.nice(5)  # Shippers wait for the server, and a worker that has fallen behind does more with less.
         threading.Thread(target=_stop_at_end_of_input, args=(stop,), daemon=True).start()
 
-    from whydown.duties import work
-    from whydown.own_log import start_logging
+    from whydown.service.duties import work
+    from whydown.service.own_log import start_logging
 
     settings = settings_or_fail(data_dir=data_dir, database_url=database_url, causes_dir=causes)
     start_logging(settings)

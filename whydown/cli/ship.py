@@ -12,7 +12,7 @@ import typer
 from whydown.cli.common import fail
 from whydown.cli.remote import DEFAULT_URL, CaFile, ClusterName, ServerToken, ServerUrl, client_or_fail
 from whydown.signals import set_on_signal
-from whydown.terminal import warn
+from whydown.terminal.text import warn
 
 if TYPE_CHECKING:
     from whydown.shipping.sender import Sender

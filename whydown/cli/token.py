@@ -6,7 +6,7 @@ import typer
 
 from whydown.cli.common import AsJson, comma_separated, fail, print_json
 from whydown.cli.database import DatabaseUrl, DataDir, database_or_fail, settings_or_fail
-from whydown.terminal import printable, warn
+from whydown.terminal.text import printable, warn
 
 app = typer.Typer(help="Create, list and revoke access tokens. Changes need no restart.", no_args_is_help=True)
 
@@ -22,8 +22,8 @@ def create(
     database_url: DatabaseUrl = None,
 ) -> None:
     """Print a new token. It is shown only this once."""
-    from store.scope import Scope
-    from store.tokens import PERMISSIONS, Caller, create_token
+    from store.access.scope import Scope
+    from store.access.tokens import PERMISSIONS, Caller, create_token
     from whydown.settings import parse_span
 
     scopes, namespaces = comma_separated(scope), comma_separated(namespace)
@@ -46,7 +46,7 @@ def create(
 @app.command("list")
 def list_all(as_json: AsJson = False, data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
     """List the stored tokens, without their secrets."""
-    from store.tokens import list_tokens
+    from store.access.tokens import list_tokens
 
     settings = settings_or_fail(data_dir=data_dir, database_url=database_url)
     with database_or_fail(settings) as engine, engine.connect() as connection:
@@ -71,7 +71,7 @@ def revoke(
     database_url: DatabaseUrl = None,
 ) -> None:
     """Revoke a token, and the dashboard sessions that it opened."""
-    from store.tokens import list_tokens, revoke_token
+    from store.access.tokens import list_tokens, revoke_token
 
     settings = settings_or_fail(data_dir=data_dir, database_url=database_url)
     with database_or_fail(settings) as engine, engine.begin() as connection:

@@ -18,8 +18,8 @@ def train(
     """Train the second opinion on the catalog, and on the causes that people have corrected."""
     import msgspec
 
+    from classifier.incidents.wording import plural
     from classifier.second_opinion import training
-    from classifier.wording import plural
     from store.incidents.search import corrections
 
     settings = settings_or_fail(data_dir=data_dir, database_url=database_url, causes_dir=causes)

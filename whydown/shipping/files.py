@@ -10,14 +10,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ingest.saved_files import NotText
+from ingest.files.saved_files import NotText
 from whydown.client import ServerError
-from whydown.scanning import list_files, progress_bar
+from whydown.scanning.files import list_files, progress_bar
 from whydown.shipping.ledger import Ledger, Log, Part
 from whydown.shipping.log_file import LogFile, head_mark_of, inode_of, mark_of
 from whydown.shipping.rotation import StillCopying, known_log, name_of, new_log, rotated_siblings
 from whydown.shipping.sender import Sender
-from whydown.terminal import warn
+from whydown.terminal.text import warn
 
 _POLL_SECONDS = 0.5
 _MOST_MARKS = 64

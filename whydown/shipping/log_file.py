@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ingest.compression import GZIP_MAGIC
+from ingest.files.saved_files import read_blocks
 from ingest.limits import MAX_LINE_BYTES
-from ingest.saved_files import read_blocks
 
 PART_BYTES = 2**18
 _MARK_BYTES = 2**10

@@ -7,8 +7,8 @@ import uuid
 from collections.abc import Iterator
 
 from ingest.compression import GZIP_MAGIC
+from ingest.files.saved_files import read_blocks
 from ingest.limits import MAX_LINE_BYTES
-from ingest.saved_files import read_blocks
 from whydown.shipping.ledger import Part
 from whydown.shipping.log_file import PART_BYTES
 from whydown.shipping.sender import Sender

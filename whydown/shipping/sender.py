@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ingest.limits import MAX_NAME_CHARS
-from ingest.workloads import run_of_path
+from ingest.naming.workloads import run_of_path
 from whydown.client import Client
 from whydown.shipping.ledger import Part
 

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable
 
-from ingest.kubernetes import gpus_of
-from ingest.rules import EXCLUDE_LABEL
+from ingest.collectors.kubernetes import gpus_of
+from ingest.naming.rules import EXCLUDE_LABEL
 from whydown.watching.api import Object
 from whydown.watching.trimming import trim_event, trim_node, trim_pod
 

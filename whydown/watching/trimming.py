@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ingest.kubernetes import GPU_RESOURCE, SHM_PATH
+from ingest.collectors.kubernetes import GPU_RESOURCE, SHM_PATH
 from whydown.watching.api import Object
 
 _WHOLE = True

@@ -2,12 +2,12 @@
 
 from fastapi import APIRouter, Request, Response
 
-from classifier.explain import general_remedy
-from store import overview
+from classifier.incidents.explain import general_remedy
 from store.incidents.search import NotFound
+from store.reports import overview
 from web.dashboard.rendering import render
-from web.guards import Reader
 from web.parameters import Name
+from web.security.guards import Reader
 from web.services import App
 
 router = APIRouter()

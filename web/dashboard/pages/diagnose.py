@@ -9,11 +9,11 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 
 from ingest.errors import BadInput
 from ingest.limits import MAX_BODY_BYTES
-from web.bodies import read_body
 from web.dashboard.markup import as_markdown
 from web.dashboard.rendering import render
 from web.diagnosis import diagnose
-from web.guards import Reader
+from web.receiving.bodies import read_body
+from web.security.guards import Reader
 from web.services import App
 
 router = APIRouter()

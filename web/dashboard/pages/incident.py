@@ -6,19 +6,20 @@ import sqlalchemy as sa
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import PlainTextResponse, RedirectResponse
 
-from classifier import wording
-from store import logs, overview
+from classifier.incidents import wording
+from store.access.scope import Scope
 from store.incidents import search
 from store.incidents.failures import latest_times, list_failures
 from store.incidents.search import IncidentFilter
 from store.incidents.stored import StoredIncident
-from store.scope import Scope
+from store.logs.lines import lines_around
+from store.reports import overview
 from web.dashboard.links import Fields, public_address
 from web.dashboard.markup import as_markdown
 from web.dashboard.rendering import render
 from web.dashboard.timeline import rate_of, timeline_of
-from web.guards import Reader
 from web.parameters import Name
+from web.security.guards import Reader
 from web.services import App
 
 router = APIRouter()
@@ -47,7 +48,7 @@ def incident_page(
         charted = latest_times(connection, incident, _CHARTED_FAILURES)
         listed = list_failures(connection, incident, _LISTED_FAILURES, query.cursor)
         position = query.around or next((failure.position for failure in listed.failures), None)
-        lines, focus = logs.lines_around(connection, scope, position, _LINES_AROUND) if position else ([], 0)
+        lines, focus = lines_around(connection, scope, position, _LINES_AROUND) if position else ([], 0)
         in_workload = IncidentFilter(incident.cluster, incident.namespace or "", incident.workload)
         in_group = IncidentFilter(group=incident.group) if incident.group_size > 1 else None
         related = {

@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
-from store import logs, overview
-from store.logs import LogFilter
+from store.logs.lines import LogFilter, lines_around, list_lines
+from store.reports import overview
 from web.dashboard.links import Selection
 from web.dashboard.rendering import render
-from web.guards import Reader
 from web.parameters import Name
+from web.security.guards import Reader
 from web.services import App
 
 router = APIRouter()
@@ -33,10 +33,10 @@ def logs_page(request: Request, app: App, caller: Reader, query: Annotated[LogQu
     focus = cursor = None
     with app.transaction() as connection:
         if query.around:
-            lines, focus = logs.lines_around(connection, caller.scope, query.around, _PAGE_SIZE)
+            lines, focus = lines_around(connection, caller.scope, query.around, _PAGE_SIZE)
         else:
             backwards = query.order == "newest"
-            page = logs.list_lines(
+            page = list_lines(
                 connection, caller.scope, query.wanted(), limit=_PAGE_SIZE, cursor=query.cursor, newest_first=backwards
             )
             lines, cursor = page.lines[::-1] if backwards else page.lines, page.next_cursor

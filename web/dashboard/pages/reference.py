@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 
 from web.dashboard.links import public_address
 from web.dashboard.rendering import render
-from web.guards import Reader
+from web.security.guards import Reader
 
 router = APIRouter()
 Schema = dict[str, Any]

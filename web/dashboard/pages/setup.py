@@ -6,14 +6,14 @@ from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Request, Response
 
-from classifier import wording
-from store.tokens import Caller
-from web.api.receiving import cluster_of
+from classifier.incidents import wording
+from store.access.tokens import Caller
 from web.dashboard import samples
 from web.dashboard.links import public_address
 from web.dashboard.notices import go_back
 from web.dashboard.rendering import HERE, render
-from web.guards import Reader, Shipper
+from web.receiving.requests import cluster_of
+from web.security.guards import Reader, Shipper
 from web.services import App
 
 router = APIRouter()

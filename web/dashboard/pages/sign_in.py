@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from store.tokens import SESSION_LIFE
-from web.access import SESSION_COOKIE
+from store.access.tokens import SESSION_LIFE
 from web.dashboard.links import local, see_other
 from web.dashboard.rendering import render
+from web.security.access import SESSION_COOKIE
 from web.services import App
 
 router = APIRouter()

@@ -11,21 +11,21 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import PlainTextResponse
 from pydantic import ConfigDict
 
-from classifier.incident import SEVERITIES, Pattern, Severity
-from store import health, overview
+from classifier.incidents.incident import SEVERITIES, Pattern, Severity
+from store.access.scope import Scope
 from store.incidents import search
 from store.incidents.changes import NEEDS_ATTENTION
 from store.incidents.search import IncidentFilter, Sort
 from store.incidents.stored import StoredIncident
-from store.overview import GroupTotals
-from store.scope import Scope
+from store.reports import health, overview
+from store.reports.overview import GroupTotals
 from web.dashboard.charts import HALF_HOUR, Axis, Chart, chart, points_of
 from web.dashboard.links import Selection
 from web.dashboard.pages.setup import setup_page
 from web.dashboard.pages.workloads import input_problems
 from web.dashboard.rendering import render
-from web.guards import Reader
 from web.parameters import Name
+from web.security.guards import Reader
 from web.services import App, Services
 
 router = APIRouter()

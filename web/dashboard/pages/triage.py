@@ -7,20 +7,20 @@ import sqlalchemy as sa
 from fastapi import APIRouter, Form, Request, Response
 from pydantic import Field
 
-from classifier import wording
-from classifier.incident import UNKNOWN
+from classifier.incidents import wording
+from classifier.incidents.incident import UNKNOWN
 from ingest.errors import BadInput
-from store import overview
+from store.access.scope import Scope
 from store.incidents import mute_rules
 from store.incidents.changes import ACTIVE, NEEDS_ATTENTION
 from store.incidents.mute_rules import NewMuteRule
 from store.incidents.triage import Conflict, Decision, Triage
-from store.scope import Scope
+from store.reports import overview
 from web.dashboard.links import SPANS, Fields, Span
 from web.dashboard.notices import go_back
 from web.dashboard.rendering import render
-from web.guards import Reader, Triager
 from web.parameters import Name, Text
+from web.security.guards import Reader, Triager
 from web.services import App
 
 router = APIRouter()

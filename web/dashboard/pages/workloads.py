@@ -6,14 +6,14 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import Field
 
-from classifier import wording
-from store import health, overview
-from store.health import Collector, Totals
+from classifier.incidents import wording
+from store.reports import health, overview
+from store.reports.health import Collector, Totals
 from web.api.status import save_refusals
 from web.dashboard.links import Fields
 from web.dashboard.rendering import render
-from web.guards import Reader
 from web.parameters import Name
+from web.security.guards import Reader
 from web.services import App
 
 router = APIRouter()

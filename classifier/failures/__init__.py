@@ -1,0 +1,1 @@
+"""From messages to counted failures: `diagnose`, then `join`, then `tally`."""

@@ -1,0 +1,1 @@
+"""From a workload's failures to its incidents: `settle`, then `group`, then `explain`."""

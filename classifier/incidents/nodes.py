@@ -1,0 +1,48 @@
+"""All that says that a node's GPUs are in trouble is one incident: the node's."""
+
+from classifier.catalog.templates import inert
+from classifier.failures import fingerprint_v1
+from classifier.failures.diagnose import ERROR_LINE_DEPTH
+from classifier.incidents.incident import Incident
+from classifier.incidents.settle import Entry
+from classifier.records import EPISODE_GAP, Role, Sample
+from ingest.chunk import NODE_PREFIX
+
+CAUSE = "gpu.node-unhealthy"
+BAD_NODE = fingerprint_v1.of_cause(CAUSE, "", {"of": "node"})
+
+
+def is_applications_fault(entry: Entry) -> bool:
+    """The kernel logs an Xid for a bad CUDA kernel too. The pod's own log reports that."""
+    return _is_nodes(entry) and entry.tally.sample.cause == "gpu.kernel-fault"
+
+
+def blames_node(entry: Entry) -> bool:
+    """Of pods, a node's workload holds only its device plugin and those that it rejected."""
+    sample = entry.tally.sample
+    if not _is_nodes(entry) or entry.tally.role is Role.TENTATIVE:
+        return False
+    is_serious = entry.fatal or sample.from_kubernetes or sample.depth > ERROR_LINE_DEPTH
+    return sample.cause.startswith("gpu.") or bool(entry.summary.run.pod and is_serious)
+
+
+def most_telling_first(entries: list[Entry]) -> list[Entry]:
+    """Last month's Xid does not explain today's trouble. A Node's count of GPUs does not say when it fell."""
+    dated = [entry.tally.last for entry in entries if "capacity" not in entry.tally.sample.facts]
+    recent = max(dated, default=0) - EPISODE_GAP
+    return sorted(entries, key=lambda entry: (entry.tally.last < recent, entry.tally.sample.precedence))
+
+
+def is_rejection(sample: Sample) -> bool:
+    """To a pod it means that no GPU was free; of a node it says more."""
+    return not sample.cause.startswith("gpu.") and "UnexpectedAdmissionError" in sample.evidence[-1].text
+
+
+def advise_cordon(incident: Incident) -> None:
+    command = f"kubectl cordon {inert(incident.workload.removeprefix(NODE_PREFIX))}"
+    if command not in incident.remedy:
+        incident.remedy = f"Keep new pods off the node until this is mended: `{command}`.\n\n{incident.remedy}"
+
+
+def _is_nodes(entry: Entry) -> bool:
+    return entry.summary.origin.workload.startswith(NODE_PREFIX)

@@ -1,0 +1,1 @@
+"""From a chunk's text to messages: `sift`, then `unwrap`, then `assemble`."""

@@ -1,0 +1,87 @@
+"""Step 1: finds the few lines that are worth reading, and gives access to their neighbours."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+
+from classifier.catalog import Catalog
+from ingest.chunk import NO_STREAM, Chunk
+from ingest.masking.masker import Masker
+from ingest.matching.sieve import Sieve
+
+_COLOUR = re.compile(rb"(?:\x1b|\\u001[bB]|\\x1[bB]|\\033|#033|\xef\xbf\xbd|\xe2\x90\x9b)\[[0-9;?]{0,30}[A-Za-z]")
+_COLOURED = Sieve([_COLOUR.pattern.decode()], once=True)
+_NO_BREAK_SPACE = "\u00a0".encode()
+_PAGE_BYTES = 4096
+
+
+class Sifted:
+    """A chunk, and the indexes of its lines that may matter. Only the pages that are read are split into lines."""
+
+    def __init__(self, chunk: Chunk, catalog: Catalog, masker: Masker | None = None) -> None:
+        """Takes a `masker` if the chunk is not masked yet. It then masks each page that it gives out."""
+        self.chunk = chunk
+        self._text, self._masker = chunk.text, masker
+        if _COLOURED.matches(chunk.text) or (not chunk.text.isascii() and _NO_BREAK_SPACE in chunk.text):
+            # Masking comes first, as it does for a chunk that is stored.
+            masked = masker.mask(chunk.text) if masker else chunk.text
+            self._text, self._masker = _COLOUR.sub(b"", masked).replace(_NO_BREAK_SPACE, b" "), None
+        self._page_offsets, self._page_firsts = [0], [0]
+        self.hits = self._indexes_at(sorted([end - 1 for _, end in catalog.sieve.matches(self._text)]))
+
+    def page(self, index: int) -> tuple[int, list[str]]:
+        """Gives some lines around this one, after the index of their first."""
+        while self._page_firsts[-1] <= index:
+            self._add_page()
+        which = bisect_right(self._page_firsts, index) - 1
+        text = self._text[self._page_offsets[which] : self._page_offsets[which + 1]]
+        text = self._masker.mask(text) if self._masker else text
+        return self._page_firsts[which], text.decode(errors="replace").split("\n")[:-1]
+
+    def _add_page(self) -> None:
+        start = self._page_offsets[-1]
+        end = self._text.index(b"\n", min(start + _PAGE_BYTES, max(start, len(self._text) - 1))) + 1
+        self._page_offsets.append(end)
+        self._page_firsts.append(self._page_firsts[-1] + self._text.count(b"\n", start, end))
+
+    def _indexes_at(self, offsets: list[int]) -> list[int]:
+        indexes: list[int] = []
+        index, counted_to = 0, -1
+        for offset in offsets:
+            if offset > counted_to:
+                while self._page_offsets[-1] <= offset:
+                    index, counted_to = self._page_firsts[-1], self._page_offsets[-1]
+                    self._add_page()
+                index += self._text.count(b"\n", counted_to, offset)
+                indexes.append(index)
+                counted_to = self._text.index(b"\n", offset)
+        return indexes
+
+
+class Window:
+    """Consecutive chunks of one run, with their lines numbered from 0."""
+
+    def __init__(self, parts: Sequence[Sifted]) -> None:
+        self.parts = parts
+        self.starts = list(accumulate((part.chunk.count for part in parts), initial=0))
+        self.size = self.starts[-1]
+        self.streams = b"".join([part.chunk.streams or bytes([NO_STREAM]) * part.chunk.count for part in parts])
+        self._lines: list[str | None] = [None] * self.size
+
+    def hits(self, start: int, end: int) -> list[int]:
+        every = [first + hit for first, part in zip(self.starts, self.parts, strict=False) for hit in part.hits]
+        return every[bisect_left(every, start) : bisect_left(every, end)]
+
+    def line(self, index: int) -> str:
+        if (line := self._lines[index]) is not None:
+            return line
+        part, offset = self.locate(index)
+        first, page = part.page(offset)
+        start = index - offset + first
+        self._lines[start : start + len(page)] = page
+        return page[offset - first]
+
+    def locate(self, index: int) -> tuple[Sifted, int]:
+        which = bisect_right(self.starts, index) - 1
+        return self.parts[which], index - self.starts[which]

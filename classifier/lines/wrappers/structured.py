@@ -1,0 +1,74 @@
+"""Reads JSON and logfmt records."""
+
+import json
+import re
+from typing import Any
+
+import msgspec
+
+from classifier.lines.line import ERROR, INFO, WARNING, Line, level_named
+
+_MESSAGE_KEYS = ("log", "message", "msg", "textPayload", "event", "text", "body", "MESSAGE", "@message")
+_LEVEL_KEYS = ("level", "levelname", "severity", "log.level", "lvl", "loglevel", "log_level", "severity_text")
+_ERROR_KEYS = ("error", "err", "error.message", "exception.message", "reason", "detail")
+_STACK_KEYS = (
+    *("exc_info", "exc_text", "exception", "traceback", "stack_trace", "stacktrace", "stack"),
+    *("exception.stacktrace", "error.stack_trace"),
+)
+_NESTING_KEYS = ("fields", "jsonPayload", "record")
+_LOGFMT_START = re.compile(r"(?:[\w.]+=(?:\"[^\"]*\"|\S*) ){0,3}(?:level|lvl)=\"?\w+\"? ")
+_LOGFMT_PAIR = re.compile(r"(?<![\w.])([\w.]++)=(?:\"((?:[^\"\\]|\\.)*+)\"?|(\S*))")
+_LEVEL_IN_BROKEN_JSON = re.compile(r'"(?:level|levelname|severity)": ?"(\w+)"')
+
+
+def may_be_record(text: str) -> bool:
+    return text.startswith("{") or ("l=" in text[:200] and bool(_LOGFMT_START.match(text)))
+
+
+def unwrap_record(line: Line) -> bool:
+    """Takes a line that may be a record. Replaces its text with its message, and says whether it was one."""
+    text = line.text
+    if text.startswith("{"):
+        try:
+            record = msgspec.json.decode(text)
+        except (ValueError, RecursionError):
+            if found := _LEVEL_IN_BROKEN_JSON.search(text):
+                line.level, line.begins = level_named(found[1]), True
+            return False
+    else:
+        record = {key: quoted or bare for key, quoted, bare in _LOGFMT_PAIR.findall(text)}
+    for key in _NESTING_KEYS:
+        if isinstance(record.get(key), dict):
+            record = record | record[key]
+    if level := _level(next((record[key] for key in _LEVEL_KEYS if key in record), None)):
+        line.level, line.begins = level, True
+    message = next((record[key] for key in _MESSAGE_KEYS if isinstance(record.get(key), str)), None)
+    errors = [_as_text(record[key]) for key in _ERROR_KEYS if record.get(key)]
+    stacks = [_as_text(record[key]) for key in _STACK_KEYS if record.get(key)]
+    if message is None and not stacks and not (errors and level):
+        return False
+    if isinstance(record.get("stream"), str):
+        line.thread += record["stream"]
+    line.voice += _as_text(record.get("caller") or record.get("logger") or record.get("name") or "")
+    line.text = "\n".join([": ".join(filter(None, [(message or "").rstrip("\r\n"), *errors])), *stacks])
+    line.text = line.text.replace("\0", "\ufffd")  # JSON can spell a NUL, which Postgres cannot hold.
+    return True
+
+
+def _level(value: object) -> int:
+    if isinstance(value, dict):
+        value = value.get("name")
+    if isinstance(value, int):  # As pino and bunyan number them.
+        return ERROR if value >= 50 else WARNING if value >= 40 else INFO
+    return level_named(value) if isinstance(value, str) and value.lower() != "default" else 0
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return "\n".join(item.rstrip("\n") for item in value)
+    try:
+        return json.dumps(value, ensure_ascii=False)
+    except RecursionError:
+        return ""

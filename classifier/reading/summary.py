@@ -1,0 +1,78 @@
+"""All that is kept of a run once its lines have been read."""
+
+from collections.abc import Hashable, Iterable
+
+import msgspec
+
+from classifier.failures.overflow import fold_overflow
+from classifier.failures.tally import Reading
+from classifier.records import Ending, Evidence, Mark, Tally
+from ingest import timestamps
+from ingest.chunk import NODE_PREFIX, Chunk, Origin, Run
+from ingest.collectors.kubernetes import EVENT_PREFIX, KUBERNETES_PREFIX
+from ingest.masking.masker import Masker
+
+
+class RunSummary(msgspec.Struct):
+    run: Run
+    origin: Origin
+    tallies: dict[Hashable, Tally] = {}
+    marks: list[Mark] = []
+    ending: Ending | None = None
+    began: int = 0
+    """Its first stamp."""
+
+    @property
+    def from_kubernetes(self) -> bool:
+        """Kubernetes said this; it is not a container's log."""
+        return self.run.instance.startswith(KUBERNETES_PREFIX)
+
+    @property
+    def is_event(self) -> bool:
+        return self.run.instance.startswith(EVENT_PREFIX)
+
+    def add(self, reading: Reading) -> None:
+        if reading.packs:
+            fold_overflow(reading, {tally.fingerprint for tally in self.tallies.values()})
+        for pack in reading.packs:
+            known = self.tallies.get(pack.tally.key)
+            self.tallies[pack.tally.key] = known.plus(pack.tally) if known else pack.tally
+        self.marks += reading.marks
+
+
+def best_origins(runs: Iterable[tuple[Run, Origin]]) -> dict[Run, Origin]:
+    """Gives the runs of each pod the best that any of them knows: an Event names a pod, but not its owner."""
+    runs = list(runs)
+    best: dict[tuple[str, str, str], Origin] = {}
+    for run, origin in sorted(runs, key=lambda pair: (pair[1].basis, pair[1].workload, pair[1].revision)):
+        if run.pod and not origin.workload.startswith(NODE_PREFIX):
+            best[run.cluster, run.namespace, run.pod] = origin
+    return {
+        run: msgspec.structs.replace(origin, workload=known.workload, basis=known.basis)
+        if (known := best.get((run.cluster, run.namespace, run.pod))) and not origin.workload.startswith(NODE_PREFIX)
+        else origin
+        for run, origin in runs
+    }
+
+
+def better_origin(known: Origin, new: Origin) -> Origin:
+    """A run's first batch may come before the collector has its pod's metadata."""
+    best, other = (new, known) if new.basis > known.basis else (known, new)
+    facts = {
+        name: getattr(best, name) or getattr(other, name) for name in ("node", "image", "pod_uid", "revision", "kind")
+    }
+    return msgspec.structs.replace(best, **facts)
+
+
+def ending_of(chunk: Chunk, masker: Masker | None = None) -> Ending | None:
+    """Takes a `masker` if the chunk is not masked yet."""
+    end = len(chunk.text)
+    for index in range(chunk.count - 1, max(-1, chunk.count - 50), -1):
+        start = chunk.text.rfind(b"\n", 0, end - 1) + 1
+        line = masker.mask(chunk.text[start:end]) if masker else chunk.text[start:end]
+        if text := line[:1000].decode(errors="ignore").strip():
+            time = (chunk.stamps[index] if chunk.stamps else 0) or timestamps.line_time(text, chunk.received)
+            number = chunk.numbers[index] if chunk.numbers else 0
+            return Ending((*chunk.order, index), Evidence(text, time, chunk.origin.source, number))
+        end = start
+    return None

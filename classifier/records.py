@@ -1,0 +1,161 @@
+"""Every struct that is stored as msgpack. `Run` and `Origin` are defined in `ingest`, which cannot import this.
+
+What a release stored must decode in every later one, and a field is found by its name. So a new field needs a
+default, and one that is renamed keeps its stored name through `field(name=...)`.
+"""
+
+from collections.abc import Hashable
+from enum import IntEnum
+from typing import NamedTuple
+
+import msgspec
+
+from ingest.chunk import Origin, Run
+from ingest.timestamps import MINUTE
+
+EPISODE_GAP = 30 * MINUTE
+"""A tally covers no longer than this, so no quiet gap hides inside one."""
+MOST_COLLECTED = 200
+
+Position = tuple[int, int, int]
+"""Where a line is in its run: its chunk's order, then its index there."""
+
+
+class Role(IntEnum):
+    FAILURE = 0
+    ECHO = 1
+    """Counts only if its run has no other report of the same failure."""
+    TENTATIVE = 2
+    """Counts only in a storm or a burst."""
+
+
+class Frame(NamedTuple):
+    file: str
+    line: int
+    function: str
+
+
+class Evidence(msgspec.Struct):
+    text: str
+    time: int = 0
+    source: str = ""
+    line: int = 0
+
+
+class Link(msgspec.Struct):
+    """One exception of a chain."""
+
+    text: str
+    frames: list[Frame]
+
+
+class Sample(msgspec.Struct, omit_defaults=True):
+    """One failure in full. It stands for the others in its tally."""
+
+    cause: str
+    depth: int
+    time: int
+    position: Position
+    evidence: list[Evidence]
+    message: str = ""
+    grouped_by: str = ""
+    facts: dict[str, str] = {}
+    symptoms: list[str] = []
+    chain: list[Link] = []
+    model: str = ""
+    runtime: str = ""
+    from_kubernetes: bool = msgspec.field(default=False, name="state")
+    routine: bool = False
+    has_stack: bool = False
+    until: str = ""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.evidence)
+
+    @property
+    def precedence(self) -> tuple[object, ...]:
+        """The lowest is the best sample: the most telling, then the first."""
+        return -self.depth, not self.time, self.time, self.position
+
+
+class Tally(msgspec.Struct, omit_defaults=True):
+    """The failures of one run that have one fingerprint and role, and fall in one half hour.
+
+    Tallies add up in any order, which lets a log be read in pieces.
+    """
+
+    fingerprint: str
+    role: Role
+    bucket: int
+    sample: Sample
+    count: int = 0
+    fatal: int = 0
+    """How many of them ended a process."""
+    first: int = 0
+    last: int = 0
+    seen: int = 0
+    """Like `last`, for triage: a failure with no time, or one in the future, happened when it arrived."""
+    collected: dict[str, list[str]] = {}
+
+    @property
+    def key(self) -> Hashable:
+        return self.fingerprint, self.role, self.bucket
+
+    def plus(self, other: "Tally") -> "Tally":
+        return Tally(
+            self.fingerprint,
+            self.role,
+            self.bucket,
+            min(self.sample, other.sample, key=lambda sample: sample.precedence),
+            self.count + other.count,
+            self.fatal + other.fatal,
+            min(self.first, other.first),
+            max(self.last, other.last),
+            max(self.seen, other.seen),
+            merge_collected(self.collected, other.collected),
+        )
+
+
+class Mark(msgspec.Struct, omit_defaults=True):
+    """A step in a run's life. Its `kind` is a section of a runtime's file."""
+
+    kind: str
+    position: Position
+    time: int
+    runtime: str = ""
+    facts: dict[str, str] = {}
+    banner: str = ""
+    """For a start: the same for each start of one server."""
+    last_step: Evidence | None = None
+    """For a start: the last line of the life before it."""
+    after_failure: bool = False
+    received: int = 0
+
+
+class Ending(msgspec.Struct):
+    """The last line of a run so far, as it was logged."""
+
+    position: Position
+    line: Evidence
+
+
+class Sources(msgspec.Struct):
+    """Where an incident's failures are."""
+
+    tallies: list[tuple[int, str, int]] = []
+    """Each as its run's id, fingerprint and role."""
+    unlogged: list[tuple[int, int, tuple[int, int, int]]] = []
+    """The failures that no line reports, each as its run's id, its time and a position."""
+
+
+Failures = list[tuple[int, int, int]]
+"""Each failure in one chunk, as the index of its line, its time and its count."""
+
+STORED = (Run, Origin, Frame, Evidence, Link, Sample, Tally, Mark, Ending, Sources)
+
+
+def merge_collected(one: dict[str, list[str]], other: dict[str, list[str]]) -> dict[str, list[str]]:
+    if not other or one == other:
+        return one
+    return {name: sorted({*one.get(name, ()), *other.get(name, ())})[:MOST_COLLECTED] for name in one | other}

@@ -1,0 +1,1 @@
+"""Follows the life of a workload's servers and pods."""

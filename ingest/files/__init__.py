@@ -1,0 +1,1 @@
+"""Reads logs as people save, export and paste them."""

@@ -1,0 +1,1 @@
+"""Takes secrets and prompts out of lines."""

@@ -1,0 +1,1 @@
+"""Works out which workload, or node, a run belongs to."""

@@ -1,0 +1,1 @@
+"""Tokens, and the part of the data that each may see."""

@@ -1,0 +1,1 @@
+"""The connection, the tables, the locks and the schema's upgrades."""

@@ -1,0 +1,1 @@
+"""Stores lines as they arrive, and reads them back."""

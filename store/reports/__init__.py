@@ -1,0 +1,1 @@
+"""Sums and look-ups for the status routes and the dashboard."""

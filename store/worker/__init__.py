@@ -1,0 +1,1 @@
+"""The queue, and what the worker keeps of each run and workload."""

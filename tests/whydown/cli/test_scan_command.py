@@ -1,0 +1,102 @@
+import gzip
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from bench.load import expected_of, make_pods
+from classifier.scan import Scan
+from ingest.files.text import read_log
+from ingest.masking.masker import Masker
+from tests.classifier.support import traceback
+from tests.support.paths import SAMPLES
+from whydown.cli import app
+from whydown.scanning.files import identify_file, scan_paths
+
+CRASH = traceback("ModuleNotFoundError: No module named 'cv2'", at_start=True)
+
+
+def run(*arguments, stdin=None):
+    return CliRunner().invoke(app, ["scan", *map(str, arguments)], input=stdin)
+
+
+def incidents(result):
+    return json.loads(result.stdout)["incidents"]
+
+
+def test_a_folder_is_read_with_its_gzipped_logs_and_without_its_binary_files(tmp_path):
+    (tmp_path / "old").mkdir()
+    (tmp_path / "old" / "vision.LOG.1.gz").write_bytes(gzip.compress(CRASH.encode()))
+    (tmp_path / "vision.log").write_text(CRASH)
+    (tmp_path / "graph.png").write_bytes(b"\x89PNG\r\n")
+    result = run("--json", tmp_path)
+    assert result.exit_code == 0
+    assert [(each["workload"], each["count"]) for each in incidents(result)] == [("vision", 2)]
+    assert "graph.png: this is not a text log" in result.stderr
+
+
+@pytest.mark.parametrize("arguments", [["-"], []])
+def test_standard_input_is_read(arguments):
+    (incident,) = incidents(run("--json", *arguments, stdin=CRASH))
+    assert (incident["evidence"][0]["source"], incident["evidence"][0]["line"]) == ("stdin", 6)
+
+
+@pytest.mark.parametrize(
+    ("log", "arguments", "code"),
+    [
+        (CRASH, [], 0),
+        (CRASH, ["--fail-on", "critical"], 1),
+        ("ERROR lease lost\n", ["--fail-on", "error"], 0),
+        ("ERROR lease lost\n", ["--fail-on", "warning"], 1),
+        ("\x7fELF\x02", [], 2),
+    ],
+    ids=["crash", "crash, asked", "warning", "warning, asked", "binary"],
+)
+def test_the_exit_code_is_1_only_when_asked_for_and_2_on_an_error(log, arguments, code):
+    assert run(*arguments, "-", stdin=log).exit_code == code
+
+
+def test_a_missing_file_is_an_error_and_the_others_are_still_read(tmp_path):
+    result = run("--json", tmp_path / "gone.log", "-", stdin=CRASH)
+    assert (result.exit_code, len(incidents(result))) == (2, 1)
+    assert "gone.log: No such file" in result.stderr
+
+
+def test_the_report_gives_the_cause_the_evidence_and_a_fix_that_can_be_copied():
+    report = run("-", stdin=CRASH).stdout
+    assert all(part in report for part in ("CRITICAL", "deps.module-missing", "stdin:6", "No module named 'cv2'"))
+    assert "\npython -m pip install opencv-python-headless\n" in report
+    assert " \n" not in report
+
+
+def test_the_report_of_an_unknown_failure_shows_where_in_the_code_it_happened():
+    assert "/app/model.py:40 in predict" in run("-", stdin=traceback("KeyError: 'a'")).stdout
+
+
+def test_a_healthy_log_says_so():
+    assert run(SAMPLES / "servers" / "triton_healthy.log").stdout.startswith("No incidents in ")
+
+
+def test_a_logs_control_characters_do_not_reach_the_terminal():
+    assert "\x1b" not in run("-", stdin="ERROR bad \x1b]0;title\x07 [bold]input\n").stdout
+
+
+def test_a_silent_crash_loop_comes_before_another_workloads_lesser_trouble(tmp_path):
+    start = (
+        "I0301 10:0{0}:00.000001 1 p.cc:1] Pinned memory pool is created at 0x1\nI0301 10:0{0}:09.0 1 m.cc:1] step\n"
+    )
+    (tmp_path / "ranker.log").write_text("".join(map(start.format, range(4))))
+    (tmp_path / "saver.log").write_text(traceback("OSError: [Errno 28] No space left on device"))
+    assert [each["workload"] for each in incidents(run("--json", tmp_path))] == ["ranker", "saver"]
+
+
+def test_a_long_log_gives_the_same_on_several_cores(tmp_path, signatures):
+    pods, path = make_pods(4), tmp_path / "long.log"
+    path.write_text("".join(f"{line}\n" for pod in pods for _, line in pod.lines(30_000, failing=0.05)))
+    alone = Scan(signatures, Masker())
+    with path.open("rb") as file:
+        for chunk in read_log(file, *identify_file(path), received=int(path.stat().st_mtime * 1e6)):
+            alone.add(chunk)
+    incidents = scan_paths([path], signatures, Masker()).incidents
+    assert incidents == [found.incident for found in alone.groups()]
+    assert sorted(incident.count for incident in incidents) == sorted(expected_of(pods).values())

@@ -1,0 +1,136 @@
+"""The one way in for every collector: decode, filter, mask, commit."""
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from ingest.chunk import Chunk, Workload, workload_of
+from ingest.cleaning import clean_name
+from ingest.collectors.kubernetes import KUBERNETES_PREFIX
+from ingest.masking.masker import Masker
+from ingest.naming.nodes import attribute_to_node
+from ingest.naming.rules import Rules
+from store.access.tokens import Caller
+from store.database.connection import OUTAGES, reason
+from store.logs.turned_away import DROPS, add_turned_away
+from store.reports.health import bytes_today
+from web.receiving.bodies import Budget, Share
+from web.receiving.commits import GroupCommit
+
+log = logging.getLogger(__name__)
+Decode = Callable[[int], Iterable[Chunk]]
+"""Takes the time of arrival, and gives chunks that have digests. Raises BadInput."""
+NOBODY = Workload("", "", "")
+QUICK_BYTES = 2**14
+"""A plain body up to this size is quick to decode."""
+_SYNC_SECONDS = 2.0
+_MOST_NOTED = 2000
+_CHUNK_OVERHEAD_BYTES = 500
+
+
+@dataclass
+class Receipt:
+    """Counts lines."""
+
+    stored: int = 0
+    duplicates: int = 0
+    dropped: int = 0
+    """By a rule, a quota, or the token's limits."""
+
+
+class Intake:
+    def __init__(self, engine: sa.Engine, masker: Masker, rules: Rules, daily_quota: int | None = None) -> None:
+        self.budget = Budget()
+        self.lines: Counter[str] = Counter()
+        """What became of the lines sent to this process."""
+        self.refusals: Counter[str] = Counter()
+        self._engine = engine
+        self._masker = masker
+        self._rules = rules
+        self._quota = daily_quota
+        self._used: Counter[Workload] = Counter()
+        self._commits = GroupCommit(engine)
+        # One at a time, as a body may unpack to 64 MiB.
+        self._decoder = ThreadPoolExecutor(1, "decode")
+        self._noted: dict[tuple[Workload, str], tuple[int, str]] = {}
+
+    async def accept(self, decode: Decode, caller: Caller, share: Share, *, quick: bool = False) -> Receipt:
+        """Returns once the lines are committed. What is `quick` to decode is not worth another thread."""
+        received = time.time_ns() // 1000
+        if quick:
+            chunks = self._prepare(decode, received)
+        else:
+            chunks = await asyncio.get_running_loop().run_in_executor(self._decoder, self._prepare, decode, received)
+        share.resize(sum(len(chunk.text) + 9 * chunk.count + _CHUNK_OVERHEAD_BYTES for chunk in chunks))
+        verdicts = [self._why_dropped(chunk, caller) for chunk in chunks]
+        if verdicts and set(verdicts) == {"out_of_scope"}:
+            raise PermissionError("this token may not send logs of that cluster or namespace")
+        kept = [chunk for chunk, why in zip(chunks, verdicts, strict=True) if not why]
+        receipt = Receipt()
+        for chunk, is_new in zip(kept, await self._commits.write(kept) if kept else [], strict=True):
+            receipt.stored += chunk.count * is_new
+            receipt.duplicates += chunk.count * (not is_new)
+            if self._quota and is_new:
+                self._used[workload_of(chunk.run, chunk.origin)] += len(chunk.text)
+        for chunk, why in zip(chunks, verdicts, strict=True):
+            if why:
+                receipt.dropped += chunk.count
+                self.note(why, count=chunk.count, workload=workload_of(chunk.run, chunk.origin))
+        self.lines.update(stored=receipt.stored, duplicate=receipt.duplicates)
+        return receipt
+
+    def note(self, why: str, detail: str = "", *, count: int = 1, workload: Workload = NOBODY) -> None:
+        """Counts a refused request, or dropped lines."""
+        (self.lines if why in DROPS else self.refusals)[why] += count
+        key = (workload, why) if (workload, why) in self._noted or len(self._noted) < _MOST_NOTED else (NOBODY, why)
+        self._noted[key] = self._noted.get(key, (0, ""))[0] + count, clean_name(detail)
+
+    async def sync(self) -> None:
+        """Saves what was noted, and learns how much of each quota the other replicas have used."""
+        noted, self._noted = self._noted, {}
+        if not noted and not self._quota:
+            return
+        try:
+            self._used = await asyncio.to_thread(self._exchange, noted)
+        except OUTAGES as error:
+            log.debug("The refusals could not be saved yet: %s", reason(error))
+            for key, (count, detail) in noted.items():
+                self._noted[key] = self._noted.get(key, (0, ""))[0] + count, detail
+
+    async def keep_in_sync(self) -> None:
+        while True:
+            await self.sync()
+            await asyncio.sleep(_SYNC_SECONDS)
+
+    def _exchange(self, noted: dict[tuple[Workload, str], tuple[int, str]]) -> Counter[Workload]:
+        with self._engine.begin() as connection:
+            if noted:
+                add_turned_away(connection, noted)
+            return Counter(bytes_today(connection) if self._quota else {})
+
+    def _prepare(self, decode: Decode, received: int) -> list[Chunk]:
+        chunks = []
+        for chunk in decode(received):
+            chunk.text = self._masker.mask(chunk.text)
+            chunk.origin = self._rules.named(chunk.run, chunk.origin)
+            attribute_to_node(chunk)
+            chunks.append(chunk)
+        return chunks
+
+    def _why_dropped(self, chunk: Chunk, caller: Caller) -> str:
+        workload = workload_of(chunk.run, chunk.origin)
+        if not caller.scope.covers(workload.cluster, workload.namespace):
+            return "out_of_scope"
+        if not self._rules.keeps(chunk.run, chunk.origin):
+            return "excluded"
+        # What Kubernetes says is small, and matters most when a pod floods its log.
+        is_over = (
+            self._quota and self._used[workload] >= self._quota and not chunk.run.instance.startswith(KUBERNETES_PREFIX)
+        )
+        return "over_quota" if is_over else ""

@@ -1,0 +1,45 @@
+"""What the ingest routes share."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from fastapi import Request
+
+from ingest.chunk import DEFAULT_CLUSTER, Chunk
+from ingest.cleaning import clean_name
+from ingest.compression import decompress
+from store.access.tokens import Caller
+from web.receiving.bodies import INGEST_PATHS, read_body
+from web.receiving.intake import QUICK_BYTES, Receipt
+from web.services import services_of
+
+_QUICK_COMPRESSED_BYTES = 2**11
+_REFUSALS = {400: "bad_request", 401: "unauthorized", 403: "forbidden", 408: "stalled", 413: "too_large"}
+
+
+def raw_body(*media_types: str) -> dict[str, Any]:
+    """Describes for OpenAPI a body that a route reads by itself."""
+    content = {name: {"schema": {"type": "string", "format": "binary"}} for name in media_types}
+    return {"requestBody": {"required": True, "content": content}}
+
+
+def cluster_of(given: str | None, caller: Caller) -> str:
+    return clean_name(given) or caller.scope.cluster or DEFAULT_CLUSTER
+
+
+async def receive(request: Request, caller: Caller, read: Callable[[bytes, int], Iterable[Chunk]]) -> Receipt:
+    """`read` takes the decompressed body and the time of arrival."""
+    intake = (await services_of(request)).intake
+    encoding = request.headers.get("content-encoding", "")
+    with intake.budget.share() as share:
+        # Handed over in a list, so that it is freed when it has been read, and not when the commit is done.
+        held = [await read_body(request, share)]
+        quick = len(held[0]) <= (_QUICK_COMPRESSED_BYTES if encoding else QUICK_BYTES)
+        return await intake.accept(lambda now: read(decompress(held.pop(), encoding), now), caller, share, quick=quick)
+
+
+async def count_refusal(request: Request, status: int, detail: str) -> None:
+    if request.method == "POST" and request.url.path.startswith(INGEST_PATHS):
+        why = _REFUSALS.get(status, "unavailable" if status >= 500 else "bad_request")
+        sender = request.client.host if request.client else "unknown"
+        (await services_of(request)).intake.note(why, f"from {sender}: {detail}")

@@ -1,0 +1,1 @@
+"""Who is calling, and what any request may do."""

@@ -1,0 +1,129 @@
+"""Decides what one receiver is told, given what it has been told before. No database, network or clock."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
+
+import msgspec
+from msgspec.structs import replace
+
+from store.incidents.stored import StoredIncident
+from whydown.alerts.alert import Alert, Event, rank
+from whydown.alerts.collectors import Trouble
+from whydown.alerts.describing import describe_incidents
+
+_ALERT_NAMES = {"incident": "WhydownIncident", "collector": "WhydownCollector"}
+# The members of a group escalate one after another. Within this time, only a further leap is news.
+_ECHO = timedelta(hours=1)
+_LEAP = 5
+
+
+class Firing(msgspec.Struct):
+    alert: Alert
+    told_at: datetime
+    told_rate: int = 0
+    """The failures in the busiest member's busiest recent half hour."""
+
+
+class Announcer:
+    """One round for one receiver. `incidents` holds, by id, those that deserve an alert."""
+
+    def __init__(
+        self, firing: dict[str, Firing], incidents: Mapping[str, StoredIncident], address: str, now: datetime
+    ) -> None:
+        self.firing = firing
+        self.news: list[Alert] = []
+        """What a person should hear of."""
+        self.relabelled: list[Alert] = []
+        """The end of each label set that has changed, and its successor."""
+        self._incidents = incidents
+        self._address = address
+        self._now = now
+
+    def follow_incidents(self, ended: set[str]) -> None:
+        """Ends the alerts that have no member left."""
+        for each in self._of_kind("incident"):
+            if left := [one for one in each.alert.incidents if one.id in self._incidents and one.id not in ended]:
+                each.alert = replace(each.alert, incidents=left)
+            else:
+                self._end(each)
+
+    def announce(self, due: Sequence[tuple[StoredIncident, Event]]) -> None:
+        """Takes the incidents that are routed here, and then brings every alert up to date."""
+        homes = {
+            key: each
+            for each in self._of_kind("incident")
+            for member in self._members(each)
+            for key in (member.id, _unit(member))
+        }
+        newcomers: dict[str, list[tuple[StoredIncident, Event]]] = {}
+        arrivals: dict[str, list[tuple[StoredIncident, Event]]] = {}
+        for incident, event in due:
+            if home := homes.get(incident.id) or homes.get(_unit(incident)):
+                arrivals.setdefault(home.alert.id, []).append((incident, event))
+            else:
+                newcomers.setdefault(_unit(incident), []).append((incident, event))
+        for each in self._of_kind("incident"):
+            self._update(each, arrivals.get(each.alert.id, []))
+        for unit in newcomers.values():
+            members = [incident for incident, _ in unit]
+            self._open(replace(describe_incidents(members, self._address, self._now), event=unit[0][1]), _rate(members))
+
+    def follow_collectors(self, troubles: Iterable[Trouble]) -> None:
+        current = {trouble.alert.id: trouble for trouble in troubles}
+        for each in self._of_kind("collector"):
+            if trouble := current.pop(each.alert.id, None):
+                self._rewrite(each, trouble.alert)
+            else:
+                self._end(each)
+        for trouble in current.values():
+            if trouble.is_sure:
+                self._open(trouble.alert)
+
+    def _update(self, each: Firing, arrivals: list[tuple[StoredIncident, Event]]) -> None:
+        members = list({one.id: one for one in [*self._members(each), *(one for one, _ in arrivals)]}.values())
+        told = each.alert.severity
+        self._rewrite(each, describe_incidents(members, self._address, self._now))
+        escalating = [incident for incident, event in arrivals if event == "escalating"]
+        is_echo = self._now - each.told_at < _ECHO and _rate(escalating) < _LEAP * each.told_rate
+        if each.alert.severity != told or (escalating and not is_echo):
+            each.alert = replace(each.alert, event="escalating")
+            each.told_at, each.told_rate = self._now, _rate(members)
+            self.news.append(each.alert)
+
+    def _rewrite(self, each: Firing, fresh: Alert) -> None:
+        """The labels of its place stay and its severity never falls, so members come and go without a new page."""
+        old = each.alert
+        severity = min(old.severity, fresh.severity, key=rank)
+        labels = old.labels | {"severity": severity, "cause": fresh.cause or ""}
+        each.alert = replace(
+            fresh, id=old.id, event=old.event, severity=severity, started_at=old.started_at, labels=labels
+        )
+        if labels != old.labels:
+            self.relabelled += [replace(old, event="ended", ended_at=self._now), each.alert]
+
+    def _open(self, alert: Alert, rate: int = 0) -> None:
+        named = {
+            name: getattr(alert, name) for name in ("severity", "cause", "cluster", "namespace", "workload", "node")
+        }
+        labels = {"alertname": _ALERT_NAMES[alert.kind], "alert_id": alert.id, **named}
+        alert = replace(alert, labels={name: value for name, value in labels.items() if value})
+        self.firing[alert.id] = Firing(alert, self._now, rate)
+        self.news.append(alert)
+
+    def _end(self, each: Firing) -> None:
+        del self.firing[each.alert.id]
+        self.news.append(replace(each.alert, event="ended", ended_at=self._now))
+
+    def _of_kind(self, kind: str) -> list[Firing]:
+        return [each for each in self.firing.values() if each.alert.kind == kind]
+
+    def _members(self, each: Firing) -> list[StoredIncident]:
+        return [self._incidents[member.id] for member in each.alert.incidents]
+
+
+def _unit(incident: StoredIncident) -> str:
+    return f"group {incident.group}" if incident.group else incident.id
+
+
+def _rate(members: Iterable[StoredIncident]) -> int:
+    return max((half_hour.count for each in members for half_hour in each.activity[-2:]), default=0)

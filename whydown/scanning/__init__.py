@@ -1,0 +1,1 @@
+"""`whydown scan`: finds the files, and reads them on several cores."""

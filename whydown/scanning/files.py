@@ -1,0 +1,118 @@
+"""Scans files, folders and standard input."""
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+from classifier.classifier import Classifier
+from classifier.incidents.incident import Incident
+from classifier.scan import Scan
+from ingest.chunk import DEFAULT_CLUSTER, Origin, Run
+from ingest.cleaning import clean_name, encode
+from ingest.errors import BadInput
+from ingest.files.saved_files import NotText
+from ingest.files.subjects import name_of_file
+from ingest.files.text import read_log
+from ingest.masking.masker import Masker
+from ingest.naming.workloads import run_of_path, workload_of_name
+from whydown.scanning.readers import reader_processes
+
+STDIN = Path("-")
+_PROGRESS_FROM_BYTES = 20 * 2**20
+
+
+@dataclass
+class Result:
+    incidents: list[Incident] = field(default_factory=list)
+    lines: int = 0
+    skipped: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+
+def scan_paths(paths: Sequence[Path], classifier: Classifier, masker: Masker) -> Result:
+    """A file that cannot be read is an error, and the others are still scanned."""
+    result = Result()
+    files = list_files(paths, result.errors)
+    with reader_processes(classifier.catalog, masker) as delegate, progress_bar(sum(map(_size, files))) as advance:
+        scan = Scan(classifier, masker, delegate)
+        for path in files:
+            try:
+                with contextlib.nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as file:
+                    _scan_file(file, path, scan, advance)
+            except NotText as error:
+                (result.errors if path in paths else result.skipped).append(f"{path}: {error}")
+            except BadInput as error:
+                result.errors.append(f"{path}: {error}")
+            except OSError as error:
+                result.errors.append(f"{path}: {error.strerror}")
+            scan.end_of_file()
+    result.incidents, result.lines = [found.incident for found in scan.cases()], scan.lines
+    return result
+
+
+def list_files(paths: Sequence[Path], errors: list[str]) -> list[Path]:
+    """Gives each file once, those in folders included. Hidden ones are left out of folders."""
+    files: dict[str, Path] = {}
+    for path in paths:
+        found = [path]
+        if path.is_dir():
+            found = []
+            for folder, folders, names in os.walk(path, onerror=lambda e: errors.append(f"{e.filename}: {e.strerror}")):
+                folders[:] = sorted(name for name in folders if name[0] != ".")
+                found += [file for name in sorted(names) if name[0] != "." and (file := Path(folder, name)).is_file()]
+            if not found:
+                errors.append(f"{path}: the folder holds no files")
+        for file in found:
+            files.setdefault(os.path.realpath(file), file)
+    return list(files.values())
+
+
+def identify_file(path: Path, cluster: str = DEFAULT_CLUSTER) -> tuple[Run, Origin]:
+    source = "stdin" if path == STDIN else encode(str(path)).decode()
+    run = run_of_path(str(path.absolute()), cluster)
+    # A rotated file has its run's name and a suffix, and is read apart from it.
+    if run and path.suffix == ".log":
+        return run, Origin(workload_of_name(run.pod), source=source)
+    if run:
+        run = Run(cluster, run.namespace, run.pod, run.container, f"file {source}")
+        return run, Origin(workload_of_name(run.pod), source=source)
+    name = clean_name(name_of_file(source))
+    return Run(cluster, instance=f"file {source}"), Origin(_without_pod_suffix(name), source=source)
+
+
+@contextlib.contextmanager
+def progress_bar(total_bytes: int, label: str = "Reading") -> Iterator[Callable[[int], None]]:
+    if total_bytes < _PROGRESS_FROM_BYTES or not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (progress.BarColumn(), progress.DownloadColumn(), progress.TimeRemainingColumn())
+    with progress.Progress(label, *columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(label, total=total_bytes)
+        yield lambda done: bar.advance(task, done)
+
+
+def _without_pod_suffix(name: str) -> str:
+    """Logs saved under their pods' names belong together, but `run-1` and `run-2` may not."""
+    return name if name.rpartition("-")[2].isdecimal() else workload_of_name(name)
+
+
+def _scan_file(file: IO[bytes], path: Path, scan: Scan, advance: Callable[[int], None]) -> None:
+    written = path.stat().st_mtime if path.is_file() else time.time()
+    position = 0
+    for chunk in read_log(file, *identify_file(path), received=int(written * 1e6)):
+        scan.add(chunk)
+        if file.seekable():
+            advance(file.tell() - position)
+            position = file.tell()
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0

@@ -1,0 +1,1 @@
+"""The server and worker processes, and their loops."""
