@@ -14,7 +14,7 @@ from classifier.reading.stretch import Stretch, StretchReading, margin_at_end, m
 from classifier.reading.summary import RunSummary, best_origins, better_origin
 from ingest.chunk import Chunk, Origin, Run, Workload, workload_of
 from ingest.files.text import read_log
-from ingest.masking.masker import Masker
+from ingest.prepare import Preparer
 
 Delegate = Callable[[Stretch], Callable[[], StretchReading]]
 """Starts reading a stretch elsewhere, and gives a function that waits for the result."""
@@ -36,9 +36,12 @@ class _Progress:
 class Scan:
     """Give it each run's chunks in order."""
 
-    def __init__(self, classifier: Classifier, masker: Masker | None = None, delegate: Delegate | None = None) -> None:
+    def __init__(
+        self, classifier: Classifier, preparer: Preparer | None = None, delegate: Delegate | None = None
+    ) -> None:
         self._classifier = classifier
-        self._masker = masker
+        self._preparer = preparer
+        self._masker = preparer.masker if preparer else None
         self._delegate = delegate
         self._runs: dict[Run, _Progress] = {}
         self._unfinished: dict[Run, _Progress] = {}
@@ -51,6 +54,8 @@ class Scan:
             if chunk.digest in self._digests:
                 return
             self._digests.add(chunk.digest)
+        if self._preparer:
+            self._preparer.assign(chunk)
         progress = self._unfinished[chunk.run] = self._runs.setdefault(
             chunk.run, _Progress(RunSummary(chunk.run, chunk.origin))
         )

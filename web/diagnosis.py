@@ -23,7 +23,7 @@ class Diagnosis:
 
 async def diagnose(services: Services, body: bytes, *, source: str = "", encoding: str = "") -> Diagnosis:
     def run() -> Diagnosis:
-        scan = Scan(services.classifier, services.masker)
+        scan = Scan(services.classifier, services.intake.preparer)
         for chunk in read_upload(decompress(body, encoding), Upload(source=source), time.time_ns() // 1000):
             scan.add(chunk)
         return Diagnosis([found.incident for found in scan.cases()], scan.lines)

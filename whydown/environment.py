@@ -3,6 +3,13 @@
 from collections.abc import Mapping
 
 from ingest.masking.masker import Masker
+from ingest.naming.rules import Rules
+from ingest.prepare import Preparer
+
+
+def preparer_from_environment(environment: Mapping[str, str]) -> Preparer:
+    """Raises ValueError for a pattern or a rule that is not valid."""
+    return Preparer(masker_from_environment(environment), Rules(workloads=environment.get("WHYDOWN_WORKLOADS", "")))
 
 
 def masker_from_environment(environment: Mapping[str, str]) -> Masker:

@@ -17,13 +17,13 @@ from ingest.collectors.uploads import Upload, read_upload
 from ingest.compression import decompress
 from ingest.errors import BadInput
 from ingest.limits import MAX_LINE_BYTES
-from ingest.masking.masker import Masker
 from ingest.naming.nodes import attribute_to_node
+from ingest.prepare import Preparer
 from tests.classifier.support import NOW, catalog
 
 _STRETCHED = re.compile(rb"<<<(.{1,40}?)>>>", re.DOTALL)
 _STRETCHED_BYTES = 2**17
-_masker = cache(Masker)
+_preparer = cache(Preparer)
 
 
 def _forward(body: bytes) -> Iterable[Chunk]:
@@ -61,7 +61,7 @@ def decode(decoder: str, body: bytes) -> list[Chunk]:
     """Does what intake does before it commits."""
     chunks = list(DECODERS[decoder](body))
     for chunk in chunks:
-        chunk.text = _masker().mask(chunk.text)
+        chunk.text = _preparer().masker.mask(chunk.text)
         attribute_to_node(chunk)
         assert_storable(chunk)
     return chunks
@@ -69,7 +69,7 @@ def decode(decoder: str, body: bytes) -> list[Chunk]:
 
 def diagnose(log: bytes) -> bytes:
     """Gives the incidents as JSON."""
-    scan = Scan(Classifier(catalog()), _masker())
+    scan = Scan(Classifier(catalog()), _preparer())
     for chunk in read_upload(log, Upload(), NOW):
         assert_storable(chunk)
         scan.add(chunk)

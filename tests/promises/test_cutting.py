@@ -7,8 +7,11 @@ import pytest
 
 from classifier.scan import Scan
 from ingest.collectors.fluent_bit import read_batch
+from ingest.prepare import Preparer
+from tests.support.objects import ended, event, node, pod
 from tests.support.paths import SAMPLES
 from tests.support.records import NOON, records, traceback
+from tests.support.sites import run_whydown
 from whydown.scanning.files import scan_paths
 from whydown.service.worker import Worker
 
@@ -58,12 +61,11 @@ def deliver(site, requests, rng, monkeypatch):
 @pytest.mark.parametrize("seed", range(10))
 def test_collector_batches(site, signatures, seed, monkeypatch):
     rng = random.Random(seed)
-    scan, requests = Scan(signatures), []
+    scan, requests = Scan(signatures, Preparer()), []
     for life in range(rng.randint(1, 3)):
         pod, step = rng.choice(["api-0", "api-1"]), rng.choice([0.001, 0.3, 7])
         run = records(some_log(rng), pod=pod, life=life, start=NOON + life * 10**5 + 0.5, step=step)
         for chunk in read_batch(msgspec.json.encode(run), tag="", cluster="default", received=2 * 10**15):
-            chunk.text = site.services.masker.mask(chunk.text)
             scan.add(chunk)
         requests += [("/api/v1/ingest/fluent-bit", msgspec.json.encode(batch)) for _, batch in cut(run, rng)]
     deliver(site, requests, rng, monkeypatch)
@@ -83,12 +85,56 @@ def test_parts_of_a_text(site, signatures, seed, tmp_path, monkeypatch):
         rng,
         monkeypatch,
     )
-    assert summary(site.incidents()) == summary(
-        scan_paths([tmp_path / "api.log"], signatures, site.services.masker).incidents
-    )
-    assert [line["text"] for line in site.lines()] == site.services.masker.mask(b"".join(lines)).decode().split("\n")[
-        :-1
-    ]
+    assert summary(site.incidents()) == summary(scan_paths([tmp_path / "api.log"], signatures, Preparer()).incidents)
+    assert [line["text"] for line in site.lines()] == Preparer().masker.mask(b"".join(lines)).decode().split("\n")[:-1]
+
+
+def some_objects(rng):
+    """What a watch sees of a crash loop, a pod that waits, a pod that its node rejects, and a node that lost a GPU."""
+    rejection = "Allocate failed due to no healthy devices present; cannot allocate unhealthy devices nvidia.com/gpu"
+    objects = [pod(ready=True), node(7, name="node-2"), event("UnexpectedAdmissionError", rejection, 50, about="asr-0")]
+    for restarts in range(1, rng.randint(2, 7)):
+        when = restarts * rng.choice([100, 101])
+        objects += [
+            pod(last=ended(137, when, "OOMKilled"), since=when, restarts=restarts),
+            event("BackOff", "Back-off restarting failed container server", when + 5, count=restarts),
+        ]
+    for shard in range(rng.randint(1, 3)):
+        message = "0/3 nodes are available: 3 Insufficient nvidia.com/gpu."
+        objects.append(event("FailedScheduling", message, 20 + shard, about=f"shard{shard}-0", count=rng.randint(1, 9)))
+    return objects
+
+
+def listed(objects):
+    return msgspec.json.encode({"apiVersion": "v1", "kind": "List", "items": objects})
+
+
+@pytest.mark.parametrize("seed", range(200, 204))
+def test_kubernetes_objects(open_site, seed, tmp_path, monkeypatch):
+    rng, rules = random.Random(seed), "namespace=ml,pod=shard* => llm"
+    site, objects = open_site(workloads=rules), some_objects(rng)
+    requests = [("/api/v1/ingest/kubernetes", listed(objects[at : at + 2])) for at in range(0, len(objects), 2)]
+    requests += [("/api/v1/ingest/kubernetes", listed([each])) for each in rng.sample(objects, 3)]
+    deliver(site, requests, rng, monkeypatch)
+    (tmp_path / "objects.json").write_bytes(listed(objects))
+    scanned = run_whydown("scan", "--json", tmp_path / "objects.json", env={"WHYDOWN_WORKLOADS": rules})
+    diagnosed = site.http.post("/api/v1/diagnose", content=listed(objects))
+
+    stored = site.incidents()
+    assert {each["workload"]: each["cause"]["id"] for each in stored} == {
+        "vision": "host.out-of-memory",
+        "llm": "k8s.gpu-unschedulable",
+        "node/node-1": "gpu.node-unhealthy",
+        "node/node-2": "gpu.node-unhealthy",
+    }
+    for incidents in (msgspec.json.decode(scanned.stdout)["incidents"], diagnosed.json()["incidents"]):
+        assert summary(without_arrival_times(incidents)) == summary(without_arrival_times(stored))
+
+
+def without_arrival_times(incidents):
+    """A Node does not say when it lost a GPU, so that incident is dated by when the object was read."""
+    undated = dict.fromkeys(("first_seen", "last_seen", "episodes"))
+    return [each | undated if each["workload"] == "node/node-2" else each for each in incidents]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The one way in for every collector: decode, filter, mask, commit."""
+"""What happens to a batch from any collector: decode, prepare, filter, commit."""
 
 import asyncio
 import logging
@@ -14,8 +14,8 @@ from ingest.chunk import Chunk, Workload, workload_of
 from ingest.cleaning import clean_name
 from ingest.collectors.kubernetes import KUBERNETES_PREFIX
 from ingest.masking.masker import Masker
-from ingest.naming.nodes import attribute_to_node
 from ingest.naming.rules import Rules
+from ingest.prepare import Preparer
 from store.access.tokens import Caller
 from store.database.connection import OUTAGES, reason
 from store.logs.turned_away import DROPS, add_turned_away
@@ -50,9 +50,8 @@ class Intake:
         self.lines: Counter[str] = Counter()
         """What became of the lines sent to this process."""
         self.refusals: Counter[str] = Counter()
+        self.preparer = Preparer(masker, rules)
         self._engine = engine
-        self._masker = masker
-        self._rules = rules
         self._quota = daily_quota
         self._used: Counter[Workload] = Counter()
         self._commits = GroupCommit(engine)
@@ -115,19 +114,13 @@ class Intake:
             return Counter(bytes_today(connection) if self._quota else {})
 
     def _prepare(self, decode: Decode, received: int) -> list[Chunk]:
-        chunks = []
-        for chunk in decode(received):
-            chunk.text = self._masker.mask(chunk.text)
-            chunk.origin = self._rules.named(chunk.run, chunk.origin)
-            attribute_to_node(chunk)
-            chunks.append(chunk)
-        return chunks
+        return [self.preparer.prepare(chunk) for chunk in decode(received)]
 
     def _why_dropped(self, chunk: Chunk, caller: Caller) -> str:
         workload = workload_of(chunk.run, chunk.origin)
         if not caller.scope.covers(workload.cluster, workload.namespace):
             return "out_of_scope"
-        if not self._rules.keeps(chunk.run, chunk.origin):
+        if not self.preparer.rules.keeps(chunk.run, chunk.origin):
             return "excluded"
         # What Kubernetes says is small, and matters most when a pod floods its log.
         is_over = (

@@ -30,17 +30,17 @@ def scan(
 ) -> None:
     """Say what went wrong in some logs, and how to fix it. Needs no database."""
     from classifier.incidents.incident import SEVERITIES
-    from whydown.environment import masker_from_environment
+    from whydown.environment import preparer_from_environment
     from whydown.scanning.files import scan_paths
 
     if not paths and sys.stdin.isatty():
         fail("name a file or a folder, or pipe a log in: kubectl logs POD | whydown scan")
     classifier = classifier_or_fail(causes)
     try:
-        masker = masker_from_environment(os.environ)
+        preparer = preparer_from_environment(os.environ)
     except ValueError as error:
         fail(error)
-    result = scan_paths(paths or [Path("-")], classifier, masker)
+    result = scan_paths(paths or [Path("-")], classifier, preparer)
     for note in result.skipped + result.errors:
         warn(note)
     if result.errors and not result.lines:

@@ -18,8 +18,8 @@ from ingest.errors import BadInput
 from ingest.files.saved_files import NotText
 from ingest.files.subjects import name_of_file
 from ingest.files.text import read_log
-from ingest.masking.masker import Masker
 from ingest.naming.workloads import run_of_path, workload_of_name
+from ingest.prepare import Preparer
 from whydown.scanning.readers import reader_processes
 
 STDIN = Path("-")
@@ -34,12 +34,13 @@ class Result:
     errors: list[str] = field(default_factory=list)
 
 
-def scan_paths(paths: Sequence[Path], classifier: Classifier, masker: Masker) -> Result:
+def scan_paths(paths: Sequence[Path], classifier: Classifier, preparer: Preparer) -> Result:
     """A file that cannot be read is an error, and the others are still scanned."""
     result = Result()
     files = list_files(paths, result.errors)
-    with reader_processes(classifier.catalog, masker) as delegate, progress_bar(sum(map(_size, files))) as advance:
-        scan = Scan(classifier, masker, delegate)
+    readers = reader_processes(classifier.catalog, preparer.masker)
+    with readers as delegate, progress_bar(sum(map(_size, files))) as advance:
+        scan = Scan(classifier, preparer, delegate)
         for path in files:
             try:
                 with contextlib.nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as file:

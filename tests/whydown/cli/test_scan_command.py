@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from bench.load import expected_of, make_pods
 from classifier.scan import Scan
 from ingest.files.text import read_log
-from ingest.masking.masker import Masker
+from ingest.prepare import Preparer
 from tests.classifier.support import traceback
 from tests.support.paths import SAMPLES
 from whydown.cli import app
@@ -93,10 +93,10 @@ def test_a_silent_crash_loop_comes_before_another_workloads_lesser_trouble(tmp_p
 def test_a_long_log_gives_the_same_on_several_cores(tmp_path, signatures):
     pods, path = make_pods(4), tmp_path / "long.log"
     path.write_text("".join(f"{line}\n" for pod in pods for _, line in pod.lines(30_000, failing=0.05)))
-    alone = Scan(signatures, Masker())
+    alone = Scan(signatures, Preparer())
     with path.open("rb") as file:
         for chunk in read_log(file, *identify_file(path), received=int(path.stat().st_mtime * 1e6)):
             alone.add(chunk)
-    incidents = scan_paths([path], signatures, Masker()).incidents
-    assert incidents == [found.incident for found in alone.groups()]
+    incidents = scan_paths([path], signatures, Preparer()).incidents
+    assert incidents == [found.incident for found in alone.cases()]
     assert sorted(incident.count for incident in incidents) == sorted(expected_of(pods).values())
