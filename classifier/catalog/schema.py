@@ -37,6 +37,8 @@ class Cause(Struct, forbid_unknown_fields=True, kw_only=True):
     depth: Depth
     impact: Literal["down", "failing", "client"] = "failing"
     outbound: bool = False
+    shared: Literal["", "node", "token"] = ""
+    """What several workloads may have in common when they fail this way, though their logs do not name it."""
     group_by: list[str] = []
     collect: list[str] = []
     meaning: str

@@ -2,6 +2,8 @@ id: access.token-expired
 summary: A token or credential has expired
 title: "The token for {{ host }} has expired"
 depth: 72
+# Tokens that expire within minutes of each other are very likely one, though a log seldom says which.
+shared: token
 outbound: true
 meaning: >-
   A short-lived credential was used after its end. Typically the program read it once at start-up, so it works for an

@@ -2,6 +2,7 @@ id: gpu.hardware-fault
 summary: A GPU has a hardware fault
 title: "A GPU has a hardware fault (Xid {{ xid }})"
 depth: 96
+shared: node
 impact: down
 meaning: >-
   The driver reports a fault in the card, its memory or its links. The model is not to blame, and restarting the pod

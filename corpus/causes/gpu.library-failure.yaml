@@ -2,6 +2,7 @@ id: gpu.library-failure
 summary: A CUDA library call failed
 title: "A CUDA library call failed with {{ status }}"
 depth: 45
+shared: node
 meaning: >-
   cuDNN, cuBLAS or a sibling returned an error that does not say why. These libraries are often only the first to
   notice that GPU memory is nearly full, that two versions of them are mixed, or that an earlier kernel faulted.

@@ -1,6 +1,7 @@
 id: gpu.nccl-failure
 summary: Communication between GPUs failed
 depth: 47
+shared: node
 meaning: >-
   NCCL or torch.distributed could not connect the ranks of a model that spans several GPUs, or one rank stopped
   answering. The ranks that report it are often bystanders of the one that failed.

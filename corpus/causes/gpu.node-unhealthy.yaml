@@ -5,6 +5,7 @@ title: >-
   {% elif rejected %}The node rejects pods, as it cannot give them their GPUs
   {% else %}The device plugin has marked {{ gpu }} unhealthy{% endif %}
 depth: 74
+shared: node
 impact: down
 meaning: >-
   The device plugin tells the kubelet which GPUs are healthy. It has withdrawn some, or it is not answering, so the

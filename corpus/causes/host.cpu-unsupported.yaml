@@ -1,6 +1,7 @@
 id: host.cpu-unsupported
 summary: The program was not built for this CPU
 depth: 76
+shared: node
 impact: down
 meaning: >-
   A binary uses instructions that this node's CPU lacks, such as AVX2 or AVX-512, or was built for another

@@ -2,6 +2,7 @@ id: k8s.evicted
 summary: The pod was evicted or preempted
 title: "The pod was evicted: its node ran low on {{ resource }}"
 depth: 88
+shared: node
 impact: down
 meaning: >-
   Kubernetes stopped the pod, because its node ran short or went away, because it outgrew its own storage limit, or to

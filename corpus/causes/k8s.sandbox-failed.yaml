@@ -2,6 +2,7 @@ id: k8s.sandbox-failed
 summary: The pod's sandbox or network cannot be set up
 title: "The network plugin {{ plugin }} cannot set up the pod"
 depth: 78
+shared: node
 impact: down
 meaning: >-
   Before any container starts, the node makes a sandbox and has its network plugin give it an address. That failed, so the

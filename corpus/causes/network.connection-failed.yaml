@@ -2,6 +2,7 @@ id: network.connection-failed
 summary: A connection to another service failed
 title: "Cannot connect to {{ host }}"
 depth: 54
+shared: node
 outbound: true
 meaning: >-
   A call to another service was refused, cut off or never answered. A refusal means that nothing listens there; a timeout

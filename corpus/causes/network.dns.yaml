@@ -2,6 +2,7 @@ id: network.dns
 summary: A host name does not resolve
 title: "Cannot resolve {{ host }}"
 depth: 68
+shared: node
 outbound: true
 meaning: >-
   The process could not turn a host name into an address. Either the name is wrong, or the pod cannot reach cluster DNS,

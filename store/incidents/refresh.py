@@ -8,6 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from classifier.catalog import Catalog
 from classifier.classifier import Classifier
 from classifier.incidents.group import Case
 from classifier.reading.summary import RunSummary
@@ -63,12 +64,14 @@ def refresh(
     for (workload, fingerprint), row in stored.items():
         if renamed and workload in renamed and (workload, fingerprint) not in cases:
             moves[(workload, fingerprint), (renamed[workload], fingerprint)] += row["count"]
-    _write(connection, stored, cases, moves)
+    _write(connection, classifier.catalog, stored, cases, moves)
 
 
-def _write(connection: sa.Connection, stored: dict[Key, sa.RowMapping], cases: dict[Key, Case], moves: Moves) -> None:
+def _write(
+    connection: sa.Connection, catalog: Catalog, stored: dict[Key, sa.RowMapping], cases: dict[Key, Case], moves: Moves
+) -> None:
     now = datetime.now(UTC)
-    rows = {key: row_of(found, now) for key, found in cases.items()}
+    rows = {key: row_of(found, catalog, now) for key, found in cases.items()}
     owners = _follow_largest_parts(stored, cases, moves)
     changed = [key for key in cases if key not in owners or _differs(owners[key], rows[key])]
     kept = {row["id"] for row in owners.values()}

@@ -6,21 +6,24 @@ from typing import Any
 
 import msgspec
 
+from classifier.catalog import Catalog
 from classifier.incidents.group import Case
 from classifier.incidents.incident import UNKNOWN, Incident
 from classifier.records import EPISODE_GAP, Sources
 from ingest.timestamps import to_datetime
 
 _TARGET_FACTS = ("identity", "bucket", "repo", "host")
-# What goes wrong in these families may be the node's doing.
-_NODE_FAMILIES = ("gpu.", "host.", "network.", "k8s.evicted", "k8s.sandbox", "k8s.volume")
-# Tokens that expire within minutes of each other are very likely one, though a log seldom says which.
-_SHARED_EVEN_IF_UNNAMED = "access.token-expired"
+MAY_BLAME_NODE = "may_blame_node"
+"""A key of the stored body, so that reading an incident needs no catalog."""
 _LATEST_BUCKETS = 14 * 48
 
 
-def row_of(found: Case, now: datetime) -> dict[str, Any]:
+def row_of(found: Case, catalog: Catalog, now: datetime) -> dict[str, Any]:
     incident = found.incident
+    shared = cause.shared if (cause := catalog.causes.get(incident.cause.id)) else ""
+    body = msgspec.json.decode(msgspec.json.encode(incident).replace(b"\\u0000", b"\\ufffd"))
+    if shared == "node":
+        body[MAY_BLAME_NODE] = True
     buckets: Counter[int] = Counter()
     tallies, unlogged = set(), []
     for entry in found.entries:
@@ -37,14 +40,14 @@ def row_of(found: Case, now: datetime) -> dict[str, Any]:
         "namespace": incident.namespace or "",
         "workload": incident.workload,
         "fingerprint": incident.fingerprint,
-        "body": msgspec.json.decode(msgspec.json.encode(incident).replace(b"\\u0000", b"\\ufffd")),
+        "body": body,
         "title": _storable(incident.title),
         "cause": incident.cause.id,
         "severity": incident.severity,
         "pattern": incident.pattern,
         "model": _storable(incident.model or ""),
         "search": _storable("\n".join(filter(None, [*texts, *(line.text for line in incident.evidence)])).lower()),
-        "target": _storable(_target(incident)),
+        "target": _storable(_target(incident, shared)),
         "nodes": incident.nodes,
         "count": incident.count,
         "pod_count": len(incident.pods),
@@ -56,17 +59,16 @@ def row_of(found: Case, now: datetime) -> dict[str, Any]:
     }
 
 
-def _target(incident: Incident) -> str:
+def _target(incident: Incident, shared: str) -> str:
     """Names what the incidents of one outage have in common."""
     if incident.cause.id == UNKNOWN:
         return ""
     for name in _TARGET_FACTS:
         if value := incident.facts.get(name):
             return f"{name} {value if isinstance(value, str) else value[0]}"
-    if incident.cause.id == _SHARED_EVEN_IF_UNNAMED:
+    if shared == "token":
         return "a token"
-    on_one_node = len(incident.nodes) == 1 and incident.cause.id.startswith(_NODE_FAMILIES)
-    return f"node {incident.nodes[0]}" if on_one_node else ""
+    return f"node {incident.nodes[0]}" if shared == "node" and len(incident.nodes) == 1 else ""
 
 
 def _storable(text: str) -> str:

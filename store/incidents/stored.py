@@ -15,6 +15,7 @@ from ingest.timestamps import to_datetime
 from store.access.scope import Scope
 from store.database.tables import incidents
 from store.incidents.changes import ACTIVE
+from store.incidents.rows import MAY_BLAME_NODE
 
 Status = Literal["open", "acknowledged", "muted", "resolved", "retracted"]
 _COPIED = (
@@ -24,7 +25,6 @@ _COPIED = (
 COLUMNS = [
     incidents.c[name] for name in ("id", "body", "buckets", "target", "group_id", "successor_id", "change_id", *_COPIED)
 ]
-_BLAMED_ON_NODES = ("gpu.", "network.nccl", "k8s.")
 
 
 @dataclass
@@ -67,7 +67,7 @@ def incidents_of(connection: sa.Connection, rows: Sequence[sa.RowMapping], scope
         sizes = dict(connection.execute(members.where(scope.of(incidents)).group_by("group_id")).all())
         for incident, row in zip(found, rows, strict=True):
             incident.group_size = sizes.get(row["group_id"], 1)
-    _link_nodes(connection, [each for each in found if each.cause.id.startswith(_BLAMED_ON_NODES)], scope)
+    _link_nodes(connection, [each for each, row in zip(found, rows, strict=True) if _may_blame_node(row)], scope)
     return found
 
 
@@ -79,6 +79,11 @@ def _incident(row: sa.RowMapping) -> StoredIncident:
     incident = replace(msgspec.convert(row["body"] | own, StoredIncident))
     incident.activity = [HalfHour(to_datetime(number * EPISODE_GAP), count) for number, count in row["buckets"]]
     return incident
+
+
+def _may_blame_node(row: sa.RowMapping) -> bool:
+    # A body that version 0.1 stored lacks the key until its workload is next refreshed.
+    return MAY_BLAME_NODE in row["body"] or (row["target"] or "").startswith("node ")
 
 
 def _link_nodes(connection: sa.Connection, found: list[StoredIncident], scope: Scope) -> None:

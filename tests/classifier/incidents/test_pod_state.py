@@ -1,10 +1,13 @@
 """What Kubernetes says joins the logs, in whichever order they arrive."""
 
+import json
 from itertools import permutations
 
 import pytest
 import sqlalchemy as sa
 
+from classifier.catalog import load_catalog
+from classifier.classifier import Classifier
 from tests.support.objects import SHM, ended, event, node, pod, tell
 from tests.support.records import NOON, POD, traceback
 
@@ -248,3 +251,18 @@ def test_the_cuda_and_nccl_incidents_of_a_bad_nodes_pods_link_to_it(site):
     blamed = [found.pop("node/node-1")["id"]]
     links = {name: each["node_incidents"] for name, each in found.items()}
     assert links == {"cuda": blamed, "nccl": blamed, "far": [], "vision": []}
+
+
+@pytest.mark.parametrize("shared", ["node", ""])
+def test_a_cause_file_says_whether_the_node_may_be_to_blame(open_site, tmp_path, shared):
+    cause = {"id": "fabric.link-down", "summary": "A link is down", "depth": 80, "meaning": "-", "remedy": "-"}
+    cause |= {"signatures": [{"match": "fabric link is down"}], "shared": shared}
+    (tmp_path / "fabric.link-down.yaml").write_text(json.dumps(cause))
+    site = open_site(Classifier(load_catalog(tmp_path)))
+    for name, host in (("a-0", "node-1"), ("b-0", "node-1"), ("wide-0", "node-1"), ("wide-1", "node-2")):
+        site.send("ERROR fabric link is down", pod=name, host=host)
+    tell(site, node(7))
+    found = {each["workload"]: each for each in site.incidents()}
+    blamed = [found["node/node-1"]["id"]] if shared else []
+    assert [found[name]["node_incidents"] for name in ("a", "b", "wide")] == [blamed] * 3
+    assert [found[name]["group_size"] for name in ("a", "b", "wide")] == ([2, 2, 1] if shared else [1, 1, 1])
