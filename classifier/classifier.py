@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from classifier.catalog import Catalog
-from classifier.failures.diagnose import ERROR_LINE_DEPTH
+from classifier.failures.depth import (
+    is_symptom,
+)
 from classifier.failures.overflow import OVERFLOW
 from classifier.incidents.explain import name_cause
 from classifier.incidents.group import Case, group
@@ -41,5 +43,5 @@ class Classifier:
 def _is_open_question(found: Case) -> bool:
     """A bare symptom says nothing of its cause, however much it resembles one."""
     sample, incident = found.sample, found.incident
-    telling = sample.depth >= ERROR_LINE_DEPTH and not sample.routine
+    telling = not is_symptom(sample.depth) and not sample.routine
     return incident.cause.id == UNKNOWN and incident.fingerprint != OVERFLOW and telling

@@ -9,7 +9,7 @@ from classifier.catalog import Catalog
 from classifier.classifier import Classifier
 from classifier.incidents.group import Case, reading_order
 from classifier.incidents.incident import Incident
-from classifier.reading.reach import MARGIN
+from classifier.reading.reach import MARGIN, margin
 from classifier.reading.stretch import Stretch, StretchReading, margin_at_end, margin_at_start
 from classifier.reading.summary import RunSummary, best_origins, better_origin
 from ingest.chunk import Chunk, Origin, Run, Workload, workload_of
@@ -88,7 +88,7 @@ class Scan:
         return [found for _, found in sorted(ranked, key=lambda pair: pair[0])]
 
     def _read_all_but_a_margin(self, progress: _Progress) -> None:
-        stop = len(progress.waiting) - len(margin_at_end(progress.waiting))
+        stop = len(progress.waiting) - len(margin(reversed(progress.waiting)))
         wanted, after = progress.waiting[:stop], progress.waiting[stop:]
         progress.waiting_bytes = 0
         if not wanted:

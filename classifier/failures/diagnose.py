@@ -9,6 +9,12 @@ from msgspec.structs import replace
 
 from classifier.catalog import Catalog, Cause, Hit
 from classifier.catalog.schema import MARK_KINDS, Relay, Signature, Symptom
+from classifier.failures.depth import (
+    ERROR_LINE,
+    EXCEPTION,
+    SYMPTOM,
+    is_specific,
+)
 from classifier.failures.facts import Facts, facts_of
 from classifier.failures.fingerprint_v1 import mask_ids
 from classifier.lines import stacks
@@ -19,12 +25,6 @@ from classifier.reading.reach import REACH
 from classifier.records import Frame
 from ingest import timestamps
 
-# The depths of what has no cause in the catalog. docs/causes.md gives the whole order.
-GENERAL_DEPTH = 50
-TELLING_DEPTH = 70
-EXCEPTION_DEPTH = 30
-ERROR_LINE_DEPTH = 28
-SYMPTOM_DEPTH = 10
 _CONTEXT_LINES = 3
 _CONTEXT_CHARS = 16_000
 _CONTEXT_FRAMES = 48
@@ -34,11 +34,13 @@ _CARRIES_ON = re.compile(r"fall(?:ing|s)? ?back|ignor|skip|retry|continu|instead
 
 
 class Standing(IntEnum):
-    """What a finding amounts to when it is joined with no other."""
+    """What a finding counts as if no other is joined to it."""
 
     FAILURE = auto()
     IN_BURSTS = auto()
+    """A failure only if it keeps coming."""
     CLUE = auto()
+    """No failure, but it may explain one."""
     NOTHING = auto()
 
 
@@ -133,7 +135,7 @@ def _chains(messages: list[Message]) -> list[list[Message]]:
 
 
 def _place(finding: Finding, source: Unwrapped) -> None:
-    """Adds what differs between two findings that say the same."""
+    """Adds what a remembered finding lacks, because it depends on where in the log the message is."""
     index = finding.line.index
     finding.time = source.own_time(index) or _time_inside(finding, source.received(index)) or source.time(index)
     finding.voice = f"{finding.voice}|{finding.line.voice}|{finding.has_stack!s}|{finding.message.leaf}"
@@ -191,7 +193,7 @@ def _recall(message: Message, source: Unwrapped, catalog: Catalog, landmarks: li
 
 
 def _meaning(said: _Said, catalog: Catalog) -> tuple[Finding | None, list[Landmark]]:
-    """Reads a stand-in for the message, whose lines are numbered from 0."""
+    """Reads a copy of the message with its lines numbered from 0, so that the result holds for every repeat."""
     lines = [Line(index, text, thread=said.thread) for index, text in enumerate(said.texts)]
     lines[0].model, lines[0].runtime, lines[0].routine = said.model, said.runtime, said.routine
     lines[0].weight = said.counts
@@ -278,19 +280,19 @@ def _unknown(message: Message, hits: list[tuple[Line, Hit]]) -> Finding | None:
     patterns = [hit.rule.pattern for line, hit in hits if line is head]
     if symptom := next((pattern for pattern in patterns if isinstance(pattern, Symptom)), None):
         standing = {"yes": Standing.FAILURE, "no": Standing.NOTHING, "in-bursts": Standing.IN_BURSTS}[symptom.alone]
-        depth = SYMPTOM_DEPTH - {"yes": 0, "in-bursts": 1, "no": 2}[symptom.alone]
+        depth = SYMPTOM - {"yes": 0, "in-bursts": 1, "no": 2}[symptom.alone]
         return Finding([], message, head, depth, standing)
     if not _is_reported(message):
         return None
     if message.cut_short:
-        return Finding([], message, head, SYMPTOM_DEPTH + 1, Standing.FAILURE)
+        return Finding([], message, head, SYMPTOM + 1, Standing.FAILURE)
     if message.exception or (message.frames and stacks.embedded_exception(head.text)):
-        return Finding([], message, head, EXCEPTION_DEPTH, Standing.FAILURE)
+        return Finding([], message, head, EXCEPTION, Standing.FAILURE)
     if any(isinstance(pattern, Relay) for pattern in patterns):
-        return Finding([], message, head, EXCEPTION_DEPTH, Standing.FAILURE)
+        return Finding([], message, head, EXCEPTION, Standing.FAILURE)
     worded = any(hit.rule.kind == "errors" for line, hit in hits if line is head)
     is_error = message.level == ERROR or (message.level == NO_LEVEL and worded)
-    return Finding([], message, head, ERROR_LINE_DEPTH, Standing.FAILURE) if is_error else None
+    return Finding([], message, head, ERROR_LINE, Standing.FAILURE) if is_error else None
 
 
 def _is_reported(message: Message) -> bool:
@@ -305,7 +307,7 @@ def _is_understated(message: Message, depth: int) -> bool:
     text = message.lines[0].text
     if message.level != INFO or _CARRIES_ON.search(text):
         return False
-    return bool(message.exception) or (depth >= TELLING_DEPTH and bool(_FAILED.search(text)))
+    return bool(message.exception) or (is_specific(depth) and bool(_FAILED.search(text)))
 
 
 def _lines_below(head: Line, source: Unwrapped, catalog: Catalog) -> tuple[str, ...]:

@@ -10,23 +10,22 @@ from operator import attrgetter
 
 from msgspec import Struct
 
+from classifier.failures.depth import (
+    is_exception_or_cause,
+    is_symptom,
+    is_unknown_exception,
+)
 from classifier.failures.diagnose import (
-    ERROR_LINE_DEPTH,
-    EXCEPTION_DEPTH,
-    GENERAL_DEPTH,
     Finding,
     Landmark,
     Standing,
 )
+from classifier.failures.relations import ADJACENT, NEAR, Distance, compatible, explains, gap, may_echo, rank, within
 from classifier.lines.line import Line
 from classifier.reading.reach import REACH
-from ingest.timestamps import SECOND
 
 _BARRIERS = ("starts", "worker_starts", "prompt")
 _TURNING_POINTS = (*_BARRIERS, "ready")
-_ADJACENT = 3
-_CLOSE = 12
-_NEAR = 40
 _MOST_NEIGHBOURS = 80
 _MOST_HOPS = 5
 _line_index = attrgetter("line.index")
@@ -53,7 +52,7 @@ def join(findings: list[Finding], landmarks: list[Landmark]) -> list[Failure]:
     for finding, parent in parents.items():
         for _ in range(_MOST_HOPS):
             parent = parents.get(parent, parent)
-        if parent in failures and _gap(finding, parent) <= REACH:
+        if parent in failures and gap(finding, parent) <= REACH:
             failures[parent].others.append(finding)
     for failure in failures.values():
         failure.others.sort(key=_line_index)
@@ -77,13 +76,13 @@ class _Neighbourhood:
         for finding in self.findings:
             self._by_key[finding.key].append(finding)
             finding.attempt |= finding.has_stack and self._is_between(
-                ("attempts",), finding.first - _ADJACENT - 1, finding.first + 1, finding.line
+                ("attempts",), finding.first - ADJACENT - 1, finding.first + 1, finding.line
             )
 
     def parents(self) -> dict[Finding, Finding]:
         echoes: dict[Finding, Finding] = {}
         for alike in self._by_key.values():
-            if len(set(map(_rank, alike))) > 1:
+            if len(set(map(rank, alike))) > 1:
                 echoes |= {one: other for at, one in enumerate(alike) if (other := self._original(alike, at))}
         if len(self._by_key) == 1:
             return echoes
@@ -92,7 +91,7 @@ class _Neighbourhood:
         for at, finding in enumerate(self.findings):
             if finding in echoes:
                 continue
-            parent = self._explanation(at) if finding.depth < deepest or finding.depth < ERROR_LINE_DEPTH else None
+            parent = self._explanation(at) if finding.depth < deepest or is_symptom(finding.depth) else None
             if parent := parent or self._predecessor(at, echoes):
                 parents[finding] = parent
         return parents
@@ -103,11 +102,11 @@ class _Neighbourhood:
         for landmark in self._landmarks_between(head.last, head.last + REACH, head.line, _TURNING_POINTS):
             if landmark.kind in _BARRIERS:
                 last = max(member.last for member in (head, *failure.others))
-                restarted = landmark.kind == "starts" and landmark.line.index - last <= _NEAR
-                failure.fatal |= restarted and head.depth >= EXCEPTION_DEPTH and not head.attempt and head.has_stack
+                restarted = landmark.kind == "starts" and landmark.line.index - last <= NEAR
+                failure.fatal |= restarted and is_exception_or_cause(head.depth) and not head.attempt and head.has_stack
                 return
             if landmark.kind == "ready" and not (failure.fatal or head.has_stack or head.line.from_kubernetes):
-                if failure.standing is Standing.FAILURE and head.depth != EXCEPTION_DEPTH and not failure.model:
+                if failure.standing is Standing.FAILURE and not is_unknown_exception(head.depth) and not failure.model:
                     failure.standing = Standing.CLUE
                 return
 
@@ -125,14 +124,14 @@ class _Neighbourhood:
     def _original(self, alike: list[Finding], at: int) -> Finding | None:
         """Finds the report that this one echoes: the same error, in a voice of higher rank."""
         finding = alike[at]
-        rank = _rank(finding)
+        own_rank = rank(finding)
         for step in (1, -1):
             for other in _outwards(alike, at, step):
                 if self._separated(finding, other, (*_BARRIERS, "attempts")):
                     break
-                if _rank(other) == rank and not finding.echo:
-                    break  # One report has one echo in each voice.
-                if _rank(other) > rank and _may_echo(finding, other):
+                if rank(other) == own_rank and not finding.echo:
+                    break  # The same voice again is another failure, and later echoes are that one's.
+                if rank(other) > own_rank and may_echo(finding, other):
                     return other
         return None
 
@@ -143,35 +142,25 @@ class _Neighbourhood:
         reach = REACH
         for step in (-1, 1):
             for other in _outwards(self.findings, at, step, reach):
-                if other.key != finding.key and _explains(other, finding):
+                if other.key != finding.key and explains(other, finding):
                     if not self._separated(finding, other, _BARRIERS):
                         found.append(other)
-                        # No finding that is further on can begin nearer than this one is.
-                        reach = min(
-                            REACH, finding.last - finding.line.index + _gap(finding, other) + self._longest_lead
-                        )
+                        # Look on the other side only as far as a nearer explanation could be.
+                        reach = min(REACH, finding.last - finding.line.index + gap(finding, other) + self._longest_lead)
                     break
-        return min(found, key=lambda other: _gap(finding, other), default=None)
+        return min(found, key=lambda other: gap(finding, other), default=None)
 
     def _predecessor(self, at: int, echoes: dict[Finding, Finding]) -> Finding | None:
         """An unknown error that comes right after another is its consequence, unless they keep coming."""
         finding = self.findings[at]
-        if (
-            at == 0
-            or finding.cause
-            or finding.attempt
-            or finding.depth < ERROR_LINE_DEPTH
-            or finding.line.from_kubernetes
-        ):
+        if at == 0 or finding.cause or finding.attempt or is_symptom(finding.depth) or finding.line.from_kubernetes:
             return None
         before = self.findings[at - 1]
-        if before.depth != finding.depth or before in echoes or not _compatible(finding, before):
+        if before.depth != finding.depth or before in echoes or not compatible(finding, before):
             return None
-        if any(
-            other.key == finding.key for other in self.findings[max(0, at - 4) : at] if _gap(finding, other) < REACH
-        ):
+        if any(other.key == finding.key for other in self.findings[max(0, at - 4) : at] if gap(finding, other) < REACH):
             return None
-        close = _within(finding, before, _ADJACENT if finding.has_stack else 1, SECOND)
+        close = within(finding, before, Distance(ADJACENT if finding.has_stack else 1, 1))
         return before if close and not self._separated(finding, before, (*_BARRIERS, "attempts")) else None
 
     def _separated(self, one: Finding, other: Finding, kinds: tuple[str, ...]) -> bool:
@@ -198,71 +187,5 @@ def _outwards(findings: list[Finding], at: int, step: int, reach: int = REACH) -
         other = findings[position]
         if (other.line.index - index) * step > reach:
             return
-        if _compatible(finding, other):
+        if compatible(finding, other):
             yield other
-
-
-def _rank(finding: Finding) -> tuple[object, ...]:
-    return finding.depth, not finding.echo, bool(finding.model), finding.has_stack, finding.message.level, finding.voice
-
-
-def _compatible(one: Finding, other: Finding) -> bool:
-    scope, model = one.line.scope, one.model
-    return (not scope or other.line.scope in (scope, "")) and (not model or other.model in (model, ""))
-
-
-def _gap(one: Finding, other: Finding) -> int:
-    return max(0, one.first - other.last, other.first - one.last)
-
-
-def _within(one: Finding, other: Finding, lines: int, time: int) -> bool:
-    return _gap(one, other) <= lines and (not one.time or not other.time or abs(one.time - other.time) <= time)
-
-
-def _may_echo(finding: Finding, other: Finding) -> bool:
-    if finding.echo or other.echo or finding.line.from_kubernetes:
-        return True
-    if finding.has_stack or other.has_stack:
-        return _within(finding, other, REACH, 30 * SECOND)
-    return _within(finding, other, _NEAR, 2 * SECOND)
-
-
-def _explains(deeper: Finding, finding: Finding) -> bool:
-    earlier = deeper.line.index <= finding.line.index
-    if finding.depth < ERROR_LINE_DEPTH:
-        return _explains_symptom(deeper, finding, earlier)
-    if deeper.depth <= finding.depth or (finding.attempt and deeper.has_stack):
-        return False
-    if deeper.standing is not Standing.FAILURE:
-        return earlier and finding.depth <= EXCEPTION_DEPTH and _within(finding, deeper, _CLOSE, 10 * SECOND)
-    if finding.depth == ERROR_LINE_DEPTH:
-        return _within(finding, deeper, _CLOSE, 5 * SECOND)
-    if _is_client(deeper) or finding.depth >= GENERAL_DEPTH:
-        both_from_kubernetes = finding.line.from_kubernetes and deeper.line.from_kubernetes
-        return (
-            not both_from_kubernetes and not _is_client(finding) and _within(finding, deeper, _ADJACENT + 2, 2 * SECOND)
-        )
-    if finding.cause or finding.fatal:
-        return not deeper.attempt and _within(
-            finding, deeper, REACH if earlier or finding.cause else _NEAR, 60 * SECOND
-        )
-    return _within(finding, deeper, _NEAR if earlier and not deeper.has_stack else _ADJACENT + 2, 10 * SECOND)
-
-
-def _explains_symptom(deeper: Finding, symptom: Finding, earlier: bool) -> bool:
-    if deeper.depth < symptom.depth or (deeper.depth == symptom.depth and str(deeper.key) <= str(symptom.key)):
-        return False
-    if symptom.cause and not symptom.line.from_kubernetes and (deeper.attempt or _is_client(deeper)):
-        return False  # A request's failure does not explain a worker's death.
-    if symptom.fatal and deeper.signature and deeper.signature.until == "scheduled":
-        return False  # What never ran did not crash.
-    if deeper.standing is Standing.CLUE:
-        return earlier and symptom.fatal and _within(symptom, deeper, _CLOSE, 10 * SECOND)
-    if deeper.depth == ERROR_LINE_DEPTH and symptom.line.from_kubernetes:
-        return False
-    far = (earlier or symptom.line.from_kubernetes) and deeper.depth != ERROR_LINE_DEPTH
-    return _within(symptom, deeper, REACH if far else _NEAR, (600 if symptom.line.from_kubernetes else 120) * SECOND)
-
-
-def _is_client(finding: Finding) -> bool:
-    return bool(finding.cause and finding.cause.impact == "client")

@@ -28,7 +28,7 @@ def admit(fingerprint: str, sample: Sample, admitted: set[str]) -> str:
 
 
 def fold_overflow(reading: Reading, admitted: set[str]) -> None:
-    """Takes the fingerprints that the reading's run has so far."""
+    """Counts the failures past the bound under OVERFLOW. `admitted` is the fingerprints that the run has so far."""
     packs: dict[Hashable, Pack] = {}
     for pack in reading.packs:
         pack.tally.fingerprint = admit(pack.tally.fingerprint, pack.tally.sample, admitted)

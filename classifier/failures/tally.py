@@ -1,8 +1,23 @@
 """Step 6: counts failures."""
 
+from collections.abc import Hashable
+
 import msgspec
 
-from classifier.records import Failures, Mark, Tally
+from classifier.catalog import Catalog
+from classifier.failures.diagnose import Standing
+from classifier.failures.evidence import sample_of
+from classifier.failures.fingerprints import fingerprint_of
+from classifier.failures.join import Failure
+from classifier.lines.unwrap import Unwrapped
+from classifier.records import (
+    EPISODE_GAP,
+    Failures,
+    Mark,
+    Role,
+    Tally,
+    merge_collected,
+)
 
 
 class Pack(msgspec.Struct):
@@ -19,3 +34,49 @@ class Reading(msgspec.Struct):
     marks: list[Mark] = []
     open_ended: bool = False
     """It may change with the run's next lines, even if the sift finds nothing in them."""
+
+
+def packs_in(wanted: range, failures: list[Failure], source: Unwrapped, catalog: Catalog) -> list[tuple[int, Pack]]:
+    """Counts the failures of the `wanted` lines. Gives each pack after the index of its first failure's line."""
+    packs: dict[Hashable, tuple[int, Pack]] = {}
+    for failure in failures:
+        index, time = failure.head.line.index, failure.head.time
+        if index not in wanted or (role := _role(failure)) is None:
+            continue
+        part, offset = source.window.locate(index)
+        fingerprint, grouped_by = fingerprint_of(failure)
+        key = (part, fingerprint, role, time // EPISODE_GAP)
+        if key not in packs:
+            sample = sample_of(failure, grouped_by, source, catalog)
+            packs[key] = index, Pack(Tally(fingerprint, role, time // EPISODE_GAP, sample, first=time, last=time), [])
+        pack = packs[key][1]
+        if (-failure.head.depth, time) < (-pack.tally.sample.depth, pack.tally.sample.time):
+            pack.tally.sample = sample_of(failure, grouped_by, source, catalog)
+        _count(pack, failure, offset, part.chunk.received)
+    return list(packs.values())
+
+
+def _role(failure: Failure) -> Role | None:
+    cause = failure.head.cause
+    if failure.standing is Standing.FAILURE:
+        return Role.ECHO if failure.head.echo else Role.FAILURE
+    if failure.standing is Standing.IN_BURSTS or (failure.standing is Standing.CLUE and cause and cause.outbound):
+        return Role.TENTATIVE
+    return None
+
+
+def _count(pack: Pack, failure: Failure, offset: int, received: int) -> None:
+    head, tally = failure.head, pack.tally
+    time, weight = head.time, head.line.weight
+    tally.count += weight
+    tally.fatal += weight * failure.fatal
+    if time > tally.last:
+        tally.last = time
+    elif time < tally.first:
+        tally.first = time
+    if (seen := time if 0 < time < received else received) > tally.seen:
+        tally.seen = seen
+    for name in head.cause.collect if head.cause else ():
+        if (value := head.facts.get(name)) and value not in tally.collected.get(name, ()):
+            tally.collected = merge_collected(tally.collected, {name: [value]})
+    pack.failures.append((offset, time, weight))

@@ -7,7 +7,15 @@ from datetime import datetime
 from functools import reduce
 
 from classifier.catalog import Catalog, Cause
-from classifier.failures.diagnose import ERROR_LINE_DEPTH, EXCEPTION_DEPTH, TELLING_DEPTH
+from classifier.failures.depth import (
+    SPECIFIC_CAUSE,
+    confidence,
+    is_error_line,
+    is_specific,
+    is_symptom,
+    names_a_cause,
+)
+from classifier.failures.evidence import MOST_SYMPTOMS
 from classifier.failures.facts import complete_facts
 from classifier.failures.fingerprint_v1 import mask_ids
 from classifier.failures.overflow import OVERFLOW, admit, describe_overflow
@@ -25,7 +33,6 @@ from classifier.incidents.incident import (
     Verdict,
 )
 from classifier.incidents.settle import Entry, settle
-from classifier.reading.read import MOST_SYMPTOMS
 from classifier.reading.summary import RunSummary
 from classifier.records import EPISODE_GAP, Mark, Role, Sample, merge_collected
 from classifier.starts.pods import Pods
@@ -82,9 +89,11 @@ def reading_order(found: Case, *, alone: bool = False) -> tuple[object, ...]:
     """
     incident, sample = found.incident, found.sample
     severity = SEVERITIES.index(incident.severity)
-    minor = incident.severity == "warning" and (sample.routine or sample.depth <= EXCEPTION_DEPTH)
-    depth = TELLING_DEPTH if alone and incident.pattern == "crash_loop" and not sample.from_kubernetes else sample.depth
-    return minor, depth < ERROR_LINE_DEPTH, depth <= EXCEPTION_DEPTH, severity, -incident.count, sample.precedence
+    minor = incident.severity == "warning" and (sample.routine or not names_a_cause(sample.depth))
+    depth = (
+        SPECIFIC_CAUSE if alone and incident.pattern == "crash_loop" and not sample.from_kubernetes else sample.depth
+    )
+    return minor, is_symptom(depth), not names_a_cause(depth), severity, -incident.count, sample.precedence
 
 
 def _bad_node(entries: list[Entry], pods: Pods, catalog: Catalog) -> Case:
@@ -184,11 +193,13 @@ def _severity(entries: list[Entry], cause: Cause | None, pattern: Pattern, catal
         return "critical"
     names = (summary.origin.workload, summary.run.container)
     routine = sample.routine or any(map(catalog.routine_workloads.search, names))
-    if (routine and (sample.depth < TELLING_DEPTH or pattern != "retry_storm")) or (cause and cause.impact == "client"):
+    if (routine and (not is_specific(sample.depth) or pattern != "retry_storm")) or (
+        cause and cause.impact == "client"
+    ):
         return "warning"
     if pattern == "retry_storm" or any(entry.tally.sample.has_stack for entry in entries):
         return "error"
-    survived = (cause.outbound and sample.depth < TELLING_DEPTH) if cause else sample.depth == ERROR_LINE_DEPTH
+    survived = (cause.outbound and not is_specific(sample.depth)) if cause else is_error_line(sample.depth)
     return "warning" if survived else "error"
 
 
@@ -212,14 +223,14 @@ def _facts(
 def _only_model(sample: Sample, summary: RunSummary) -> str | None:
     """A worker that dies unnamed, in a server that loaded one model, was that model's."""
     models = {mark.facts.get("model") for mark in summary.marks if mark.kind == "loading"}
-    return models.pop() if len(models) == 1 and sample.depth < ERROR_LINE_DEPTH else None
+    return models.pop() if len(models) == 1 and is_symptom(sample.depth) else None
 
 
 def _confidence(sample: Sample) -> float:
     """A signature's is a rank by depth, not a measured probability."""
     if sample.cause == "unknown":
         return 0.0
-    return 0.99 if sample.depth >= TELLING_DEPTH else 0.9 if sample.depth > EXCEPTION_DEPTH else 0.7
+    return confidence(sample.depth)
 
 
 def _names(names: Iterable[str]) -> list[str]:

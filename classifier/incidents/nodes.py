@@ -2,7 +2,7 @@
 
 from classifier.catalog.templates import inert
 from classifier.failures import fingerprint_v1
-from classifier.failures.diagnose import ERROR_LINE_DEPTH
+from classifier.failures.depth import is_exception_or_cause
 from classifier.incidents.incident import Incident
 from classifier.incidents.settle import Entry
 from classifier.records import EPISODE_GAP, Role, Sample
@@ -18,11 +18,11 @@ def is_applications_fault(entry: Entry) -> bool:
 
 
 def blames_node(entry: Entry) -> bool:
-    """Of pods, a node's workload holds only its device plugin and those that it rejected."""
+    """The only pods in a node's workload are its device plugin and those that it rejected, so theirs count too."""
     sample = entry.tally.sample
     if not _is_nodes(entry) or entry.tally.role is Role.TENTATIVE:
         return False
-    is_serious = entry.fatal or sample.from_kubernetes or sample.depth > ERROR_LINE_DEPTH
+    is_serious = entry.fatal or sample.from_kubernetes or is_exception_or_cause(sample.depth)
     return sample.cause.startswith("gpu.") or bool(entry.summary.run.pod and is_serious)
 
 
@@ -34,7 +34,7 @@ def most_telling_first(entries: list[Entry]) -> list[Entry]:
 
 
 def is_rejection(sample: Sample) -> bool:
-    """To a pod it means that no GPU was free; of a node it says more."""
+    """A pod was refused a device. To the pod no GPU was free; counted on the node, its GPUs are in trouble."""
     return not sample.cause.startswith("gpu.") and "UnexpectedAdmissionError" in sample.evidence[-1].text
 
 

@@ -7,7 +7,11 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from classifier.catalog import Catalog
-from classifier.failures.diagnose import ERROR_LINE_DEPTH, EXCEPTION_DEPTH, GENERAL_DEPTH
+from classifier.failures.depth import (
+    is_exception_or_cause,
+    is_symptom,
+    may_be_fallout,
+)
 from classifier.reading.summary import RunSummary
 from classifier.records import Role, Tally
 from classifier.starts.silent_exits import silent_exits
@@ -49,7 +53,7 @@ class _Killers:
                 (each for at in buckets for each in self._index.get((owner, at), ())), key=self._ranks.__getitem__
             )
         # A pasted log with no times may be that of any pod that kubectl lists as failing.
-        if pod and not has_log and entry.tally.sample.depth < ERROR_LINE_DEPTH and self._counts[pod] < 2:
+        if pod and not has_log and is_symptom(entry.tally.sample.depth) and self._counts[pod] < 2:
             found += self._index.get((None, 0), ())
         return found
 
@@ -77,7 +81,7 @@ def settle(summaries: Sequence[RunSummary], catalog: Catalog) -> list[Entry]:
     kept: dict[Entry, Entry] = {}
     for entry in sorted(entries, key=_standing, reverse=True):
         sample = entry.tally.sample
-        explainable = sample.from_kubernetes or sample.depth < GENERAL_DEPTH
+        explainable = sample.from_kubernetes or may_be_fallout(sample.depth)
         candidates = killers.near(entry, has_log=entry.summary.run.pod in pods_with_logs) if explainable else []
         deeper = next((other for other in candidates if _explains(other, entry)), None)
         kept[entry] = kept.get(deeper, entry) if deeper else entry
@@ -140,13 +144,13 @@ def _mark_last_words(entries: list[Entry], summaries: Sequence[RunSummary]) -> N
         end = summary.ending.line.time if summary.ending else 0
         if entry.fatal or tally.role is not Role.FAILURE or not summary.run.pod or summary.from_kubernetes:
             continue
-        if not tally.last or end - tally.last > 2 * SECOND or tally.sample.depth < ERROR_LINE_DEPTH:
+        if not tally.last or end - tally.last > 2 * SECOND or is_symptom(tally.sample.depth):
             continue
         restarted = latest[summary.run.pod, summary.origin.pod_uid, summary.run.container] > end
         stopped = any(mark.kind == "stops" for mark in summary.marks)
         times = deaths[summary.run.pod]
         died = bisect_left(times, end - SECOND) < bisect_left(times, end + 10 * SECOND + 1)
-        entry.fatal = int(died or (restarted and not stopped and tally.sample.depth >= EXCEPTION_DEPTH))
+        entry.fatal = int(died or (restarted and not stopped and is_exception_or_cause(tally.sample.depth)))
 
 
 def _can_explain(entry: Entry, catalog: Catalog) -> bool:
@@ -165,18 +169,18 @@ def _explains(deeper: Entry, entry: Entry) -> bool:
     if sample.from_kubernetes and other.from_kubernetes:
         # A pod that could not be scheduled or pulled then, and crashes now, has two troubles.
         same = sample.cause == other.cause
-        related = other.depth > sample.depth and (same or (sample.depth < GENERAL_DEPTH and bool(deeper.fatal)))
-        related |= other.depth > sample.depth and sample.depth < ERROR_LINE_DEPTH and _same_pod(deeper, entry)
+        related = other.depth > sample.depth and (same or (may_be_fallout(sample.depth) and bool(deeper.fatal)))
+        related |= other.depth > sample.depth and is_symptom(sample.depth) and _same_pod(deeper, entry)
         related &= same or other.until != "scheduled"
     elif sample.from_kubernetes:
-        related = bool(deeper.fatal) and _standing(deeper) > _standing(entry) and sample.depth < GENERAL_DEPTH
+        related = bool(deeper.fatal) and _standing(deeper) > _standing(entry) and may_be_fallout(sample.depth)
         related |= sample.cause == other.cause
     else:
-        is_fallout = sample.depth < ERROR_LINE_DEPTH
+        is_fallout = is_symptom(sample.depth)
         was_killed = other.from_kubernetes and bool(entry.fatal) and sample.cause not in ("unknown", other.cause)
         related = bool(deeper.fatal) and other.depth > sample.depth and (is_fallout or was_killed)
         related &= other.from_kubernetes or deeper.summary is entry.summary
-    lag = _STATE_LAG if sample.from_kubernetes and sample.depth < ERROR_LINE_DEPTH else _LOG_LAG
+    lag = _STATE_LAG if sample.from_kubernetes and is_symptom(sample.depth) else _LOG_LAG
     one, two = entry.tally, deeper.tally
     return related and (not one.first or not two.first or (one.first - lag <= two.last and two.first - lag <= one.last))
 

@@ -1,6 +1,6 @@
 """Step 3: puts lines together into messages, untangling streams, workers and ranks.
 
-Whether a line begins a message never depends on a line that is out of reach, so reading may start anywhere.
+Whether a line begins a message depends only on the lines near it, so reading may start anywhere in a log.
 """
 
 import re
@@ -56,7 +56,7 @@ class Message(Struct, eq=False):
     follows: "Message | None" = None
     """The exception that was printed before it in one chain."""
     is_cause: bool = False
-    """It caused the one that it follows, as in Java, and not the other way round."""
+    """It caused the exception printed before it, as in Java. In Python the cause is printed first."""
 
 
 @dataclass(slots=True)
@@ -68,7 +68,7 @@ class _Traceback:
     frames: list[tuple[int, Frame]] = field(default_factory=list)
     after_frame: bool = False
     indent: int = 0
-    """That of its latest frame."""
+    """The indentation of its latest frame."""
     source: Line | None = None
     """The code of its latest frame."""
 
@@ -106,7 +106,7 @@ def assemble(source: Unwrapped, hits: list[int], end: int, catalog: Catalog) -> 
 
 @lru_cache(maxsize=8192)
 def _parse_if_plain(text: str) -> stacks.Parsed | None:
-    """Most lines are one line of a message as they stand, and a storm repeats them."""
+    """Parses a line that needs no splitting or restating. Most are such, and a storm repeats them."""
     return stacks.parse(text) if stays_as_it_is(text) and not _is_prompt(text) else None
 
 

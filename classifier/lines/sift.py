@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from classifier.catalog import Catalog
+from classifier.records import Position
 from ingest.chunk import NO_STREAM, Chunk
 from ingest.masking.masker import Masker
 from ingest.matching.sieve import Sieve
@@ -31,7 +32,7 @@ class Sifted:
         self.hits = self._indexes_at(sorted([end - 1 for _, end in catalog.sieve.matches(self._text)]))
 
     def page(self, index: int) -> tuple[int, list[str]]:
-        """Gives some lines around this one, after the index of their first."""
+        """Gives the page that holds a line: the index of its first line, and all its lines."""
         while self._page_firsts[-1] <= index:
             self._add_page()
         which = bisect_right(self._page_firsts, index) - 1
@@ -82,6 +83,14 @@ class Window:
         self._lines[start : start + len(page)] = page
         return page[offset - first]
 
+    def position(self, index: int) -> Position:
+        part, offset = self.locate(index)
+        return *part.chunk.order, offset
+
+    def part_at(self, index: int) -> int:
+        return bisect_right(self.starts, index) - 1
+
     def locate(self, index: int) -> tuple[Sifted, int]:
-        which = bisect_right(self.starts, index) - 1
+        """Gives a line's chunk, and its index there."""
+        which = self.part_at(index)
         return self.parts[which], index - self.starts[which]

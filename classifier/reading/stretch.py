@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from classifier.catalog import Catalog
 from classifier.failures.tally import Reading
 from classifier.lines.sift import Sifted
-from classifier.reading.reach import MARGIN
+from classifier.reading.reach import MARGIN, margin
 from classifier.reading.read import read
 from classifier.reading.summary import ending_of
 from classifier.records import Ending
@@ -34,25 +34,31 @@ class Stretch(NamedTuple):
 
 
 def margin_at_end(chunks: list[Chunk]) -> list[Chunk]:
-    """Gives the last lines that a margin holds."""
-    kept: list[Chunk] = []
-    lacking = MARGIN
-    for chunk in reversed(chunks):
-        if chunk.count > lacking:
-            start = len(chunk.text.rsplit(b"\n", lacking + 1)[0]) + 1
-            return [_part(chunk, slice(-lacking, None), chunk.text[start:]), *kept] if lacking else kept
-        kept.insert(0, chunk)
-        lacking -= chunk.count
+    """Gives the last MARGIN lines. A chunk may hold several times as many, so the first is cut."""
+    kept = margin(reversed(chunks))[::-1]
+    if (excess := _excess(kept)) > 0:
+        kept[0] = _part(kept[0], slice(excess, None), kept[0].text[_offset_of_line(kept[0], excess) :])
     return kept
 
 
 def margin_at_start(chunks: list[Chunk]) -> list[Chunk]:
-    """Gives the first lines that a margin holds, or a few more."""
-    last, lacking = chunks[-1], MARGIN - sum(chunk.count for chunk in chunks[:-1])
-    if not 0 < lacking < last.count:
-        return chunks
-    end = len(last.text) - len(last.text.split(b"\n", lacking)[-1])
-    return [*chunks[:-1], _part(last, slice(lacking), last.text[:end])]
+    """Gives the first MARGIN lines."""
+    kept = margin(chunks)
+    if (excess := _excess(kept)) > 0:
+        end = kept[-1].count - excess
+        kept[-1] = _part(kept[-1], slice(end), kept[-1].text[: _offset_of_line(kept[-1], end)])
+    return kept
+
+
+def _excess(chunks: list[Chunk]) -> int:
+    return sum(chunk.count for chunk in chunks) - MARGIN
+
+
+def _offset_of_line(chunk: Chunk, index: int) -> int:
+    """Counts from the nearer end."""
+    if index <= chunk.count // 2:
+        return len(chunk.text) - len(chunk.text.split(b"\n", index)[-1])
+    return len(chunk.text.rsplit(b"\n", chunk.count - index + 1)[0]) + 1
 
 
 def _part(chunk: Chunk, lines: slice, text: bytes) -> Chunk:

@@ -41,7 +41,7 @@ class RunSummary(msgspec.Struct):
 
 
 def best_origins(runs: Iterable[tuple[Run, Origin]]) -> dict[Run, Origin]:
-    """Gives the runs of each pod the best that any of them knows: an Event names a pod, but not its owner."""
+    """Gives all of a pod's runs the best workload name that any of them has. An Event names a pod, not its owner."""
     runs = list(runs)
     best: dict[tuple[str, str, str], Origin] = {}
     for run, origin in sorted(runs, key=lambda pair: (pair[1].basis, pair[1].workload, pair[1].revision)):

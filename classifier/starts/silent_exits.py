@@ -8,7 +8,9 @@ from statistics import median
 
 from classifier.catalog import Catalog
 from classifier.failures import fingerprint_v1
-from classifier.failures.diagnose import ERROR_LINE_DEPTH
+from classifier.failures.depth import (
+    is_exception_or_cause,
+)
 from classifier.failures.facts import complete_facts
 from classifier.lines.unwrap import strip_wrappers
 from classifier.reading.summary import RunSummary
@@ -85,7 +87,7 @@ def _between_runs(summaries: Sequence[RunSummary], catalog: Catalog) -> Iterator
             explained = any(
                 tally.role is Role.FAILURE
                 and last.time - tally.last <= (MINUTE if tally.fatal else 5 * SECOND)
-                and (tally.fatal or tally.sample.depth > ERROR_LINE_DEPTH)
+                and (tally.fatal or is_exception_or_cause(tally.sample.depth))
                 for tally in summary.tallies.values()
             )
             if not explained and (lives := lives_of(summary)):

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import sqlalchemy as sa
 
 LANES = 64
-"""Keys below this are lanes."""
+"""A lane is a set of namespaces that one worker classifies at a time. Its lock's key is its number."""
 SCHEMA, PARTITIONS, CHANGES, RETENTION, ALERTS, RUNS = range(100, 106)
 _APPLICATION = 0x77687964
 

@@ -2,7 +2,7 @@
 
 import sys
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
@@ -72,6 +72,13 @@ class Place(NamedTuple):
 
 
 BEFORE_ALL = Place(-1, -1, -1)
+
+
+class Located(msgspec.Struct):
+    """A stored chunk's place, and its number of lines."""
+
+    place: Place
+    count: int
 
 
 class ChunkWriter:
@@ -179,28 +186,23 @@ def load_chunks(
     }
 
 
-def neighbours(
-    connection: sa.Connection, run_id: int, place: Place, lines: int, *, forwards: bool
-) -> list[tuple[Place, int]]:
-    """Gives the places and sizes of the chunks beyond `place`, nearest first, until they hold `lines` lines."""
+def neighbours(connection: sa.Connection, run_id: int, place: Place, *, forwards: bool) -> Iterator[Located]:
+    """Gives the chunks beyond `place`, nearest first. They are looked up as they are asked for."""
     comparison, order = (">", "ASC") if forwards else ("<", "DESC")
     query = f"""
         SELECT order_time, order_offset, id, count FROM chunks
         WHERE run_id = %s AND (order_time, order_offset, id) {comparison} (%s::int8, %s::int8, %s::int8)
         ORDER BY order_time {order}, order_offset {order}, id {order} LIMIT %s
     """
-    found: list[tuple[Place, int]] = []
     limit = 16
-    while lines > 0:
+    while True:
         rows = cursor_of(connection).execute(query, [run_id, *place, limit]).fetchall()
         for time, offset, chunk_id, count in rows:
-            if lines > 0:
-                place, lines = Place(time, offset, chunk_id), lines - count
-                found.append((place, count))
+            place = Place(time, offset, chunk_id)
+            yield Located(place, count)
         if len(rows) < limit:
-            break
-        limit = min(4096, 16 + lines * len(rows) // sum(row[3] for row in rows))
-    return found
+            return
+        limit = min(4096, 8 * limit)
 
 
 def encode_origin(origin: Origin) -> bytes:

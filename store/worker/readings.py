@@ -146,7 +146,7 @@ def _located(
 
 
 def _moves(before: set[tuple[int, str]], after: set[tuple[int, str]]) -> Counter[tuple[str, str]]:
-    """A failure that is gone became the nearest one that is new."""
+    """Counts the changes of fingerprint. A failure that is gone is taken to have become the nearest new one."""
     arrived = sorted(after - before)
     moves: Counter[tuple[str, str]] = Counter()
     for index, fingerprint in before - after:

@@ -3,15 +3,16 @@
 import logging
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import sqlalchemy as sa
 
 from classifier.catalog import Catalog
 from classifier.lines.sift import Sifted
-from classifier.reading.reach import GAP, MARGIN
+from classifier.reading.reach import GAP, MARGIN, margin
 from classifier.reading.read import read
 from store.database.connection import cursor_of
-from store.logs.chunks import BEFORE_ALL, Place, load_chunks, neighbours
+from store.logs.chunks import BEFORE_ALL, Located, Place, load_chunks, neighbours
 from store.worker.readings import Outcome, replace_readings
 from store.worker.runs import Runs
 from store.worker.set_aside import set_aside
@@ -20,13 +21,13 @@ log = logging.getLogger(__name__)
 _CACHE_BYTES = 32 * 2**20
 _CHUNK_OVERHEAD_BYTES = 700
 _STRETCH_LINES = 50 * MARGIN
-_Sized = list[tuple[Place, int]]
+_Chunks = list[Located]
 
 
 class Windows:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        # Stored chunks never change, so keeping recent ones is no parser state: losing them costs only time.
+        # Stored chunks never change, so this is only a cache: losing it costs time, and changes no result.
         self._cache: OrderedDict[tuple[int, Place], Sifted] = OrderedDict()
         self._cached_bytes = 0
 
@@ -51,10 +52,11 @@ class Windows:
     def read_around(self, connection: sa.Connection, run_id: int, new: dict[Place, int], runs: Runs) -> Outcome:
         """Takes the new chunks' places and sizes."""
         total = Outcome()
-        for after, context_after in _stretches(connection, run_id, new):
-            before, context_before = self._before(connection, run_id, after[0][0], runs)
-            places = [place for place, _ in (*reversed(context_before), *context_after)]
-            outcome = self._read(connection, run_id, places, {place for place, _ in before + after}, set(new), runs)
+        for affected_after, context_after in _stretches(connection, run_id, new):
+            affected_before, context_before = self._before(connection, run_id, affected_after[0].place, runs)
+            wanted = [chunk.place for chunk in (*reversed(affected_before), *affected_after)]
+            places = [*_places(context_before)[::-1], *wanted, *_places(context_after)]
+            outcome = self._read(connection, run_id, places, set(wanted), set(new), runs)
             total.open_ended |= outcome.open_ended
             total.reached = places[-1]
             total.changed |= outcome.changed
@@ -63,28 +65,28 @@ class Windows:
 
     def read_whole(self, connection: sa.Connection, run_id: int, runs: Runs) -> Outcome:
         cursor_of(connection).execute("DELETE FROM set_aside WHERE run_id = %s", [run_id])
-        every = neighbours(connection, run_id, BEFORE_ALL, 2**62, forwards=True)
-        return self.read_around(connection, run_id, dict(every), runs)
+        every = neighbours(connection, run_id, BEFORE_ALL, forwards=True)
+        return self.read_around(connection, run_id, {chunk.place: chunk.count for chunk in every}, runs)
 
-    def _before(self, connection: sa.Connection, run_id: int, first: Place, runs: Runs) -> tuple[_Sized, _Sized]:
-        """Gives the chunks before `first` that it may affect, nearest first; then those with their context."""
-        chunks: _Sized = []
+    def _before(self, connection: sa.Connection, run_id: int, first: Place, runs: Runs) -> tuple[_Chunks, _Chunks]:
+        """Gives the chunks before `first` that it may affect, and their context. Both are nearest first."""
+        earlier = neighbours(connection, run_id, first, forwards=False)
+        chunks: _Chunks = []
         affected = quiet = 0
-        while sum(count for _, count in chunks[:affected]) < MARGIN:
-            more = neighbours(connection, run_id, chunks[-1][0] if chunks else first, GAP - quiet, forwards=False)
-            parts = self.sifted(connection, [(run_id, place) for place, _ in more], runs)
-            for place, count in more:
-                chunks.append((place, count))
-                hits = parts[place.id].hits if place.id in parts else []
-                quiet += count - 1 - hits[-1] if hits else count
+        while sum(chunk.count for chunk in chunks[:affected]) < MARGIN:
+            more = margin(earlier, GAP - quiet)
+            parts = self.sifted(connection, [(run_id, chunk.place) for chunk in more], runs)
+            for chunk in more:
+                chunks.append(chunk)
+                hits = parts[chunk.place.id].hits if chunk.place.id in parts else []
+                quiet += chunk.count - 1 - hits[-1] if hits else chunk.count
                 if quiet >= GAP:
                     break
                 if hits:
                     affected, quiet = len(chunks), 0
             if quiet >= GAP or not more:
-                return chunks[:affected], chunks
-        # A chunk may be longer than a margin, so the context is counted from the last one that is wanted.
-        return chunks[:affected], _extended(connection, run_id, chunks, affected, forwards=False)
+                return chunks[:affected], chunks[affected:]
+        return chunks[:affected], margin(chain(chunks[affected:], earlier))
 
     def _read(
         self,
@@ -125,32 +127,23 @@ class Windows:
         return False
 
 
-def _stretches(connection: sa.Connection, run_id: int, new: dict[Place, int]) -> Iterator[tuple[_Sized, _Sized]]:
-    """Gives consecutive chunks from a new one to a margin past the last that is near; then those with their context."""
+def _stretches(connection: sa.Connection, run_id: int, new: dict[Place, int]) -> Iterator[tuple[_Chunks, _Chunks]]:
+    """Gives the chunks that some new ones may affect, from the first of these on, and the context after them."""
     waiting = sorted(new, reverse=True)
     while waiting:
         first = waiting.pop()
-        after = [(first, new[first])]
-        lines, beyond = new[first], 0
-        while beyond < MARGIN:
-            ahead = MARGIN + (_STRETCH_LINES if waiting and lines < _STRETCH_LINES else 0)
-            more = neighbours(connection, run_id, after[-1][0], ahead, forwards=True)
-            for place, count in more:
-                if beyond < MARGIN:
-                    after.append((place, count))
-                    if waiting and place >= waiting[-1] and lines < _STRETCH_LINES:
-                        while waiting and waiting[-1] <= place:
-                            waiting.pop()
-                        lines, beyond = lines + beyond + count, 0
-                    else:
-                        beyond += count
-            if sum(count for _, count in more) < ahead:
-                break
-        at_end = beyond < MARGIN
-        yield after, after if at_end else _extended(connection, run_id, after, len(after), forwards=True)
+        later = neighbours(connection, run_id, first, forwards=True)
+        affected = [Located(first, new[first])]
+        lines, since_new = new[first], 0
+        while since_new < MARGIN and (chunk := next(later, None)):
+            affected.append(chunk)
+            since_new += chunk.count
+            if waiting and chunk.place >= waiting[-1] and lines < _STRETCH_LINES:
+                while waiting and waiting[-1] <= chunk.place:
+                    waiting.pop()
+                lines, since_new = lines + since_new, 0
+        yield affected, margin(later)
 
 
-def _extended(connection: sa.Connection, run_id: int, chunks: _Sized, wanted: int, *, forwards: bool) -> _Sized:
-    """Makes sure of a margin of context beyond the first `wanted` chunks."""
-    lacking = MARGIN - sum(count for _, count in chunks[wanted:])
-    return chunks + (neighbours(connection, run_id, chunks[-1][0], lacking, forwards=forwards) if chunks else [])
+def _places(chunks: _Chunks) -> list[Place]:
+    return [chunk.place for chunk in chunks]
