@@ -1,66 +1,72 @@
-"""Undoes a body's Content-Encoding in bounded memory."""
+"""Decompresses bodies and files in bounded memory."""
+
+import io
+import mmap
+import os
+from collections.abc import Callable
+from typing import IO
 
 import cramjam
-from isal import isal_zlib
+from isal import igzip, isal_zlib
 
 from ingest.errors import BadInput, TooLarge
-from ingest.limits import MAX_BODY_BYTES
+from ingest.limits import CHUNK_BYTES, MAX_BODY_BYTES
 
 GZIP_MAGIC = b"\x1f\x8b"
-_GZIP_WINDOW_BITS = 31
+GZIP_ERRORS: tuple[type[Exception], ...] = (EOFError, igzip.BadGzipFile, isal_zlib.error)  # type: ignore[assignment]
 _FRAMED_SNAPPY_MAGIC = b"\xff\x06\x00\x00sNaPpY"
+_CANARY = os.urandom(16)
+
+
+def open_gzip(file: IO[bytes]) -> io.BufferedIOBase:
+    """Reads any number of members, twice as fast as the standard library. Reading raises one of GZIP_ERRORS."""
+    return igzip.IGzipFile(fileobj=file, mode="rb")  # type: ignore[no-untyped-call]
 
 
 def decompress(body: bytes, encoding: str) -> bytes:
+    """Undoes a Content-Encoding. Raises BadInput, which is TooLarge for a body that unpacks past the limit."""
     encoding = encoding.strip().lower()
-    plain: bytes
     try:
-        match encoding:
-            case _ if not body:
-                plain = body
+        match encoding if body else "":
             case "" | "identity":
-                plain = body
+                _check_size(len(body))
+                return body
             case "gzip" | "x-gzip":
-                plain = _gunzip(body)
+                return _read_up_to_limit(open_gzip(io.BytesIO(body)))
             case "zstd":
-                plain = _into_bounded_buffer(cramjam.zstd, body, 32 * len(body))
+                return _unpack_up_to_limit(cramjam.zstd.decompress_into, body)
             case "snappy" if body.startswith(_FRAMED_SNAPPY_MAGIC):
-                plain = _into_bounded_buffer(cramjam.snappy, body, 16 * len(body))
+                return _unpack_up_to_limit(cramjam.snappy.decompress_into, body)
             case "snappy":
                 _check_size(cramjam.snappy.decompress_raw_len(body))
-                plain = bytes(cramjam.snappy.decompress_raw(body))
+                return bytes(cramjam.snappy.decompress_raw(body))
             case _:
                 raise BadInput(f"Content-Encoding {encoding!r} is not supported; use gzip, zstd or snappy")
-    except (OSError, isal_zlib.error, cramjam.DecompressionError) as error:  # type: ignore[misc]
+    except (OSError, *GZIP_ERRORS, cramjam.DecompressionError) as error:  # type: ignore[misc]
         raise BadInput(f"the body is not valid {encoding}: {error}") from None
-    _check_size(len(plain))
-    return plain
 
 
-def _gunzip(body: bytes) -> bytes:
-    """ISA-L is twice as quick, but reads one member. That is what most senders make."""
-    member = isal_zlib.decompressobj(_GZIP_WINDOW_BITS)
-    plain = member.decompress(body, MAX_BODY_BYTES + 1)
-    _check_size(len(plain))
-    if member.eof and not member.unused_data:
-        return plain
-    del plain
-    return _into_bounded_buffer(cramjam.gzip, body, 16 * len(body))
+def _read_up_to_limit(file: io.BufferedIOBase) -> bytes:
+    plain = io.BytesIO()
+    while data := file.read(CHUNK_BYTES):
+        _check_size(plain.tell() + len(data))
+        plain.write(data)
+    return plain.getvalue()
 
 
-def _into_bounded_buffer(codec: object, body: bytes, likely_size: int) -> bytes:
-    size = min(max(likely_size, 4096), 1100 * len(body) + 1, MAX_BODY_BYTES)
-    while True:
-        buffer = bytearray(size)
+def _unpack_up_to_limit(unpack_into: Callable[..., int], body: bytes) -> bytes:
+    """Only the pages of the buffer that get written take any memory."""
+    with mmap.mmap(-1, MAX_BODY_BYTES + len(_CANARY), mmap.MAP_PRIVATE) as buffer:
+        buffer[MAX_BODY_BYTES:] = _CANARY
         try:
-            written = codec.decompress_into(body, buffer)  # type: ignore[attr-defined]
-        except cramjam.DecompressionError as error:
-            if "whole buffer" not in str(error):
+            size = unpack_into(body, buffer)
+        except cramjam.DecompressionError:
+            # cramjam raises the same error for damaged data and for a full buffer, which overwrites the canary.
+            if buffer[MAX_BODY_BYTES:] == _CANARY:
                 raise
-            _check_size(size + 1)
-            size = min(size * 4, MAX_BODY_BYTES)
-        else:
-            return bytes(memoryview(buffer)[:written])
+            size = len(buffer)
+        _check_size(size)
+        return buffer[:size]
 
 
 def _check_size(size: int) -> None:

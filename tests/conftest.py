@@ -17,7 +17,7 @@ from store.database.connection import StoreError, create_engine
 from store.embedded import embedded_postgres
 from store.embedded.binaries import find_binaries
 from tests.support.programs import need
-from tests.support.sites import LocalSite, Server
+from tests.support.sites import LocalSite, Server, free_port
 from web.app import create_app
 from whydown.service.server import build_services
 from whydown.service.worker import Worker
@@ -117,6 +117,18 @@ def serve(database_url, tmp_path):
     yield start
     for server in servers:
         server.stop()
+
+
+@pytest.fixture(scope="module")
+def server(new_database, tmp_path_factory):
+    """The real command, shared by a file's tests. Each keeps to names of its own."""
+    with new_database() as url:
+        port = free_port()
+        log = tmp_path_factory.mktemp("server") / "server.log"
+        running = Server(log, {"WHYDOWN_DATABASE_URL": url}, ("--forward-port", port)).start()
+        running.forward_port = port
+        yield running
+        running.stop()
 
 
 @pytest.fixture(scope="session")

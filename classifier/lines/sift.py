@@ -1,6 +1,5 @@
 """Step 1: finds the few lines that are worth reading, and gives access to their neighbours."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
@@ -8,11 +7,11 @@ from itertools import accumulate
 from classifier.catalog import Catalog
 from classifier.records import Position
 from ingest.chunk import NO_STREAM, Chunk
+from ingest.colours import COLOUR, strip_colours
 from ingest.masking.masker import Masker
 from ingest.matching.sieve import Sieve
 
-_COLOUR = re.compile(rb"(?:\x1b|\\u001[bB]|\\x1[bB]|\\033|#033|\xef\xbf\xbd|\xe2\x90\x9b)\[[0-9;?]{0,30}[A-Za-z]")
-_COLOURED = Sieve([_COLOUR.pattern.decode()], once=True)
+_COLOURED = Sieve([COLOUR.decode()], once=True)
 _NO_BREAK_SPACE = "\u00a0".encode()
 _PAGE_BYTES = 4096
 
@@ -27,7 +26,7 @@ class Sifted:
         if _COLOURED.matches(chunk.text) or (not chunk.text.isascii() and _NO_BREAK_SPACE in chunk.text):
             # Masking comes first, as it does for a chunk that is stored.
             masked = masker.mask(chunk.text) if masker else chunk.text
-            self._text, self._masker = _COLOUR.sub(b"", masked).replace(_NO_BREAK_SPACE, b" "), None
+            self._text, self._masker = strip_colours(masked).replace(_NO_BREAK_SPACE, b" "), None
         self._page_offsets, self._page_firsts = [0], [0]
         self.hits = self._indexes_at(sorted([end - 1 for _, end in catalog.sieve.matches(self._text)]))
 

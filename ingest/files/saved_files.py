@@ -1,24 +1,17 @@
-"""Reads a file however it was saved: gzipped, UTF-16, with a byte order mark, with any line ending."""
+"""Reads a file however it was saved: gzipped, UTF-16 or UTF-32, with a byte order mark, with any line ending."""
 
 import codecs
-import gzip
 import io
-import zlib
 from collections.abc import Iterator
 from itertools import chain
 from typing import IO
 
 from ingest.cleaning import CUT_MARK, clean_lines
-from ingest.compression import GZIP_MAGIC
+from ingest.compression import GZIP_ERRORS, GZIP_MAGIC, open_gzip
 from ingest.errors import BadInput, TooLarge
+from ingest.files.encoding import encoding_of
 from ingest.limits import CHUNK_BYTES, MAX_LINE_BYTES
 
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _BINARY_MAGIC = {
     b"PK\x03\x04": "a zip archive; unpack it first",
     b"\x28\xb5\x2f\xfd": "compressed with zstd; unpack it first",
@@ -41,8 +34,9 @@ def read_blocks(file: IO[bytes], limit: int | None = None, *, whole: bool = True
     """Gives clean blocks of whole lines, each ending with a newline. `limit` bounds what gzip may unpack to."""
     reads = _raw_reads(file, limit)
     first = next(reads, b"")
-    reads = chain([first.removeprefix(codecs.BOM_UTF8)], reads)
-    if encoding := _wide_encoding(first):
+    encoding = encoding_of(first)
+    reads = chain([first.removeprefix("\ufeff".encode(encoding))], reads)
+    if encoding != "utf-8":
         reads = (text.encode() for text in codecs.iterdecode(reads, encoding, errors="replace"))
     else:
         _refuse_binary(first[:_SNIFF_BYTES])
@@ -53,7 +47,7 @@ def read_blocks(file: IO[bytes], limit: int | None = None, *, whole: bool = True
 
 def _raw_reads(file: IO[bytes], limit: int | None) -> Iterator[bytes]:
     buffered = file if isinstance(file, io.BufferedReader) else io.BufferedReader(file)  # type: ignore[type-var]
-    source = gzip.GzipFile(fileobj=buffered) if buffered.peek(2).startswith(GZIP_MAGIC) else buffered
+    source = open_gzip(buffered) if buffered.peek(2).startswith(GZIP_MAGIC) else buffered
     total = 0
     try:
         while data := source.read(CHUNK_BYTES):
@@ -61,19 +55,8 @@ def _raw_reads(file: IO[bytes], limit: int | None) -> Iterator[bytes]:
             if limit and total > limit:
                 raise TooLarge(f"the log is larger than {limit // 2**20} MiB after decompression")
             yield data
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+    except GZIP_ERRORS as error:
         raise BadInput(f"the gzip data is damaged or cut short: {error}") from None
-
-
-def _wide_encoding(start: bytes) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    even, odd = start[0:512:2], start[1:512:2]
-    for encoding, zeros, letters in (("utf-16-le", odd, even), ("utf-16-be", even, odd)):
-        if len(zeros) > 4 and zeros.count(0) > 0.9 * len(zeros) and not letters.count(0):
-            return encoding
-    return None
 
 
 def _refuse_binary(start: bytes) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
+from ingest.colours import strip_colours
 from ingest.files.exports import Block
 from ingest.limits import MAX_NAME_CHARS
 from ingest.matching.sieve import Sieve
@@ -102,7 +103,7 @@ def name_of_file(path: str) -> str:
 
 
 def _without_colour(text: str) -> str:
-    return re.sub(r"\x1b\[[0-9;]*m", "", text) if "\x1b" in text else text
+    return strip_colours(text.encode()).decode() if "\x1b" in text else text
 
 
 def _command_subject(command: str) -> Subject:

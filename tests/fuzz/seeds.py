@@ -23,7 +23,7 @@ def examples() -> list[bytes]:
 
 def for_reader() -> Iterator[bytes]:
     yield from examples()
-    for path in sorted(SAMPLES.glob("*/*")):
+    for path in sorted([*SAMPLES.glob("servers/*"), *SAMPLES.glob("kubernetes/*")]):
         lines = path.read_bytes().splitlines(keepends=True)
         yield from (b"".join(part) for part in (lines[:30], lines[-40:]))
     yield from _objects()

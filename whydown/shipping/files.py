@@ -1,15 +1,14 @@
 """Ships files and folders, once or as they grow."""
 
 import contextlib
-import gzip
 import os
 import stat
 import time
-import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ingest.compression import GZIP_ERRORS
 from ingest.files.saved_files import NotText
 from whydown.client import ServerError
 from whydown.scanning.files import list_files, progress_bar
@@ -135,7 +134,7 @@ class FileShipper:
         except NotText as error:
             self._report(f"{file.path}: {error}", fails=file.path in self._paths)
             return True
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        except GZIP_ERRORS as error:
             if last_time or file.is_quiet:  # Else it is still being written.
                 self._report(f"{file.path}: the gzip data is damaged or cut short: {error}")
                 return True

@@ -1,6 +1,5 @@
 """An open log file, read by position. Positions count bytes as they were written, before any gzip."""
 
-import gzip
 import hashlib
 import io
 import os
@@ -9,7 +8,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from ingest.compression import GZIP_MAGIC
+from ingest.compression import GZIP_MAGIC, open_gzip
+from ingest.files.encoding import START_BYTES, encoding_of
 from ingest.files.saved_files import read_blocks
 from ingest.limits import MAX_LINE_BYTES
 
@@ -17,7 +17,6 @@ PART_BYTES = 2**18
 _MARK_BYTES = 2**10
 _HEAD_BYTES = 2**13
 _QUIET_SECONDS = 5.0
-_WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _DATE = r"\d{4}-?\d\d-?\d\d(?:[T_.-]?\d+)*|\d\d-[A-Z][a-z]{2}(?:-\d+)?"
 _ROTATION = re.compile(rf"[._-](?:{_DATE})(?=\.[a-z]|$)|(?:\.\d+|\.old)?(?:\.gz)?$")
 _CRI_PARTIAL_LINES = re.compile(rb"(?:^\d{4}-\S+ std(?:out|err) P .*\n)+\Z", re.MULTILINE)
@@ -61,7 +60,7 @@ class LogFile:
         """Looks at the file anew, as it may have been emptied and written again."""
         self._file.seek(0)
         self.is_packed = os.pread(self._file.fileno(), 2, 0) == GZIP_MAGIC
-        self._unpacked = gzip.GzipFile(fileobj=self._file)
+        self._unpacked = open_gzip(self._file)
         self._window, self._window_start = b"", 0
         self._encoding = ""
 
@@ -134,12 +133,5 @@ class LogFile:
     @property
     def encoding(self) -> str:
         if not self._encoding:
-            head = self.read(0, 8)
-            wide = (name for name in _WIDE_ENCODINGS if _starts_as(head, name))
-            self._encoding = next(wide, "utf-8")
+            self._encoding = encoding_of(self.read(0, START_BYTES))
         return self._encoding
-
-
-def _starts_as(head: bytes, encoding: str) -> bool:
-    text = head.decode(encoding, "replace")
-    return text.startswith("\ufeff") or (len(text) == 4 and text.isascii() and "\0" not in text)

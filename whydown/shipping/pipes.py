@@ -7,20 +7,19 @@ import uuid
 from collections.abc import Iterator
 
 from ingest.compression import GZIP_MAGIC
+from ingest.files.encoding import START_BYTES, encoding_of
 from ingest.files.saved_files import read_blocks
 from ingest.limits import MAX_LINE_BYTES
 from whydown.shipping.ledger import Part
 from whydown.shipping.log_file import PART_BYTES
 from whydown.shipping.sender import Sender
 
-_NOT_PLAIN = (GZIP_MAGIC, b"\xff\xfe", b"\xfe\xff")
-
 
 def ship_pipe(pipe: io.BufferedReader, source: str, sender: Sender) -> None:
     if not _wait_for(pipe, sender.stop):
         return
-    start = pipe.peek(2)
-    is_plain = not start.startswith(_NOT_PLAIN) and b"\0" not in start[:2]
+    start = pipe.peek(START_BYTES)
+    is_plain = not start.startswith(GZIP_MAGIC) and encoding_of(start) == "utf-8"
     run, offset = uuid.uuid4().hex, 0
     for text in _lines_as_they_come(pipe, sender.stop) if is_plain else read_blocks(pipe):
         sender.send(Part(run, offset, source, text))

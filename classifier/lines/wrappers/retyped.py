@@ -1,16 +1,18 @@
 """Undoes what web pages and word processors do to the characters of a log."""
 
+import html
 import re
 
+from ingest.colours import strip_pasted_colours
+
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
-_ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "#34": '"', "#39": "'", "#x27": "'", "apos": "'"}
-_ENTITY = re.compile(f"&({'|'.join(_ENTITIES)});")
-_COLOUR_WITHOUT_ESCAPE = re.compile(r"(?:\^\[)?\[(?:[0-4]|[39]\d|\d\d?;[\d;]{1,20})m")
+# Only what HTML escapers write. On a whole line, `html.unescape` would also rewrite `&copy=1` in a URL.
+_ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|#0?3[49]|#x2[27]);")
 
 
 def restore(text: str) -> str:
     if not text.isascii():
         text = text.translate(_TYPOGRAPHY)
     if "&" in text:
-        text = _ENTITY.sub(lambda found: _ENTITIES[found[1]], text)
-    return _COLOUR_WITHOUT_ESCAPE.sub("", text) if "[0m" in text else text
+        text = _ENTITY.sub(lambda found: html.unescape(found[0]), text)
+    return strip_pasted_colours(text)

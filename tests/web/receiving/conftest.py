@@ -3,20 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.sites import Server, free_port
+from tests.support.sites import free_port
 from web.receiving.forward import forward_port
-
-
-@pytest.fixture(scope="package")
-def server(new_database, tmp_path_factory):
-    """The real command, shared by these tests. Each keeps to names of its own."""
-    with new_database() as url:
-        port = free_port()
-        log = tmp_path_factory.mktemp("server") / "server.log"
-        running = Server(log, {"WHYDOWN_DATABASE_URL": url}, ("--forward-port", port)).start()
-        running.forward_port = port
-        yield running
-        running.stop()
 
 
 @pytest.fixture

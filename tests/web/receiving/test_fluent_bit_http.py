@@ -108,8 +108,9 @@ def test_a_body_is_unpacked_up_to_the_limit_and_no_further(encoding, pack, monke
     monkeypatch.setattr(compression, "MAX_BODY_BYTES", 5 * 2**20)
     body = b"x" * 5 * 2**20
     assert compression.decompress(bytes(pack(body)), encoding) == body
-    with pytest.raises(compression.TooLarge):
-        compression.decompress(bytes(pack(body + b"x")), encoding)
+    for larger in (body + b"x", body * 2, bytes(2 * len(body))):
+        with pytest.raises(compression.TooLarge):
+            compression.decompress(bytes(pack(larger)), encoding)
 
 
 def test_odd_records_are_kept_as_text(site):
