@@ -9,7 +9,6 @@ from typing import NamedTuple
 import regex
 
 from classifier.catalog.schema import Cause, Contents, Pattern, patterns_of
-from classifier.lines.digits import LONGEST_REMEMBERED, tells_digits_apart, zeroed
 from ingest.matching.sieve import Sieve, escape
 
 log = logging.getLogger(__name__)
@@ -55,14 +54,13 @@ class Catalog:
             for cue in contents.cues[rule.pattern.match]:
                 by_cue.setdefault(cue, []).append(rule)
         self._rules_by_cue = list(by_cue.values())
-        self._rule_sieve = Sieve([escape(zeroed(cue).decode()) for cue in by_cue])
+        self._rule_sieve = Sieve([escape(cue) for cue in by_cue])
         self.sieve = Sieve(contents.sifting_cues)
         """Finds every line that can begin a message."""
         self.routine_workloads = re.compile(
             "|".join(filter(None, (runtime.routine_workloads for runtime in contents.runtimes))) or "(?!)"
         )
         self.hits_in = lru_cache(maxsize=4096)(self._hits_in)
-        self._likely_rules = lru_cache(maxsize=4096)(self._rules_for_any_digits)
 
     def search(self, pattern: str, text: str) -> "regex.Match[str] | None":
         if pattern in self.slow_patterns:
@@ -97,22 +95,13 @@ class Catalog:
 
     def _hits_in(self, text: str) -> tuple[Hit, ...]:
         """Gives the rules whose `match` is in one unwrapped line, in the catalog's order."""
-        zeros = zeroed(text)
-        rules = self._likely_rules(zeros) if len(text) < LONGEST_REMEMBERED else self._cued_rules(zeros)
         return tuple(
             Hit(rule, *found.span(), {name: value for name, value in found.groupdict().items() if value})
-            for rule in rules
+            for rule in self._cued_rules(text)
             if (found := self.search(rule.pattern.match, text))
         )
 
-    def _cued_rules(self, zeros: bytes) -> list[Rule]:
-        rules = {rule.number: rule for cue, _ in self._rule_sieve.matches(zeros) for rule in self._rules_by_cue[cue]}
+    def _cued_rules(self, text: str) -> list[Rule]:
+        cues = self._rule_sieve.matches(text.encode(errors="replace"))
+        rules = {rule.number: rule for cue, _ in cues for rule in self._rules_by_cue[cue]}
         return [rule for _, rule in sorted(rules.items())]
-
-    def _rules_for_any_digits(self, zeros: bytes) -> list[Rule]:
-        """Gives the rules that may match some line that is this one when it is zeroed."""
-        return [
-            rule
-            for rule in self._cued_rules(zeros)
-            if tells_digits_apart(rule.pattern.match) or self.search(rule.pattern.match, zeros.decode())
-        ]

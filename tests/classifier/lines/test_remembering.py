@@ -6,9 +6,27 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classifier.lines.digits import tells_digits_apart
 from classifier.lines.unwrap import strip_wrappers
+from ingest.matching.cues import parse_pattern
 from tests.classifier.support import catalog, scan_bytes
+
+
+def tells_digits_apart(pattern):
+    """If not, the pattern matches a text just where it matches that text zeroed."""
+    return _tells_apart(parse_pattern(pattern))
+
+
+def _tells_apart(node):
+    if node is None or isinstance(node, int):
+        return False
+    match getattr(node[0], "name", "") if len(node) else "":
+        case "LITERAL" | "NOT_LITERAL":
+            return node[1] in tuple(b"0123456789")
+        case "RANGE":
+            return len({node[1][0] <= digit <= node[1][1] for digit in b"0123456789"}) > 1
+        case "GROUPREF":
+            return True
+    return any(map(_tells_apart, node))
 
 
 @pytest.mark.parametrize(
@@ -29,6 +47,7 @@ def test_a_pattern_is_known_to_tell_digits_apart(pattern, tells):
 
 
 def test_no_prefix_tells_digits_apart():
+    """Prefixes are matched once for all lines that differ only in digits."""
     prefixes = [prefix.match for runtime in catalog().runtimes for prefix in runtime.prefixes]
     assert prefixes
     assert list(filter(tells_digits_apart, prefixes)) == []
