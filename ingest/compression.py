@@ -3,7 +3,7 @@
 import io
 import mmap
 import os
-from collections.abc import Callable
+import sys
 from typing import IO
 
 import cramjam
@@ -11,6 +11,11 @@ from isal import igzip, isal_zlib
 
 from ingest.errors import BadInput, TooLarge
 from ingest.limits import CHUNK_BYTES, MAX_BODY_BYTES
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 GZIP_MAGIC = b"\x1f\x8b"
 GZIP_ERRORS: tuple[type[Exception], ...] = (EOFError, igzip.BadGzipFile, isal_zlib.error)  # type: ignore[assignment]
@@ -34,15 +39,15 @@ def decompress(body: bytes, encoding: str) -> bytes:
             case "gzip" | "x-gzip":
                 return _read_up_to_limit(open_gzip(io.BytesIO(body)))
             case "zstd":
-                return _unpack_up_to_limit(cramjam.zstd.decompress_into, body)
+                return _read_up_to_limit(zstd.ZstdFile(io.BytesIO(body)))
             case "snappy" if body.startswith(_FRAMED_SNAPPY_MAGIC):
-                return _unpack_up_to_limit(cramjam.snappy.decompress_into, body)
+                return _unpack_framed_snappy(body)
             case "snappy":
                 _check_size(cramjam.snappy.decompress_raw_len(body))
                 return bytes(cramjam.snappy.decompress_raw(body))
             case _:
                 raise BadInput(f"Content-Encoding {encoding!r} is not supported; use gzip, zstd or snappy")
-    except (OSError, *GZIP_ERRORS, cramjam.DecompressionError) as error:  # type: ignore[misc]
+    except (OSError, *GZIP_ERRORS, zstd.ZstdError, cramjam.DecompressionError) as error:  # type: ignore[misc]
         raise BadInput(f"the body is not valid {encoding}: {error}") from None
 
 
@@ -54,12 +59,12 @@ def _read_up_to_limit(file: io.BufferedIOBase) -> bytes:
     return plain.getvalue()
 
 
-def _unpack_up_to_limit(unpack_into: Callable[..., int], body: bytes) -> bytes:
-    """Only the pages of the buffer that get written take any memory."""
+def _unpack_framed_snappy(body: bytes) -> bytes:
+    """cramjam cannot stream, so it gets a buffer of the limit's size. Only the pages that it writes take memory."""
     with mmap.mmap(-1, MAX_BODY_BYTES + len(_CANARY), mmap.MAP_PRIVATE) as buffer:
         buffer[MAX_BODY_BYTES:] = _CANARY
         try:
-            size = unpack_into(body, buffer)
+            size = cramjam.snappy.decompress_into(body, buffer)
         except cramjam.DecompressionError:
             # cramjam raises the same error for damaged data and for a full buffer, which overwrites the canary.
             if buffer[MAX_BODY_BYTES:] == _CANARY:
