@@ -1,4 +1,4 @@
-"""Refuses a body of very many tiny things, which take far more memory decoded than as bytes."""
+"""Refuses a body with too many records or values, which take far more memory decoded than as bytes."""
 
 import contextlib
 import re
@@ -28,7 +28,7 @@ def check_batch(records: int, runs: int) -> None:
 
 
 def check_lines(body: bytes) -> None:
-    """One record may hold any number of lines."""
+    """Counts newlines, plain or escaped, as the limit on records does not bound the lines inside them."""
     if len(body) > MAX_VALUES:
         check_count(sum(map(body.count, (b"\n", b"\\n", b"\\u000a", b"\\u000A"))), MAX_LINES, "lines")
 
@@ -39,7 +39,7 @@ def check_json(body: bytes) -> None:
 
 
 def check_msgpack(body: bytes) -> None:
-    """What is malformed is left for the decoder to name."""
+    """Counts values without decoding them. Malformed input passes, so that the decoder reports it."""
     if len(body) <= MAX_VALUES:
         return
     unpacker = msgpack.Unpacker(max_buffer_size=len(body))

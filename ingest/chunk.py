@@ -62,7 +62,7 @@ class Origin(msgspec.Struct, frozen=True, cache_hash=True):
     pod_uid: str = ""
     revision: str = ""
     kind: str = ""
-    """The workload's, if `kubectl rollout` can act on it."""
+    """The workload's kind, such as `deployment`, if `kubectl rollout` can act on it."""
     labels: tuple[tuple[str, str], ...] = ()
 
 
@@ -84,7 +84,7 @@ class Chunk(msgspec.Struct):
     numbers: Sequence[int] = ()
     """Each line's number in its file."""
     digest: bytes = b""
-    """The same for a chunk and its resend."""
+    """A hash that is equal for a chunk and its resend, so that the resend is not stored."""
 
 
 class Workload(NamedTuple):

@@ -20,7 +20,7 @@ def get_openapi(request: Request, _caller: Reader) -> Response:
 
 
 def complete_openapi(app: FastAPI) -> None:
-    """Adds what FastAPI cannot see: errors are problem details, and a token is a bearer's."""
+    """Adds what FastAPI cannot see: errors are problem details, and tokens use the Bearer scheme."""
     document: dict[str, Any] = app.openapi()
     schemas = document["components"]["schemas"]
     for name in ("HTTPValidationError", "ValidationError"):

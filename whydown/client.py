@@ -58,7 +58,7 @@ class Client:
         stop: threading.Event,
         attempts: int | None = None,
     ) -> Any:
-        """Posts until it is acknowledged. Raises what cannot pass, or the last error on `stop` or after `attempts`."""
+        """Retries until acknowledged. Raises a permanent error at once, and any other on `stop` or after `attempts`."""
         failed = 0
         while True:
             try:

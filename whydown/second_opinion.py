@@ -27,7 +27,7 @@ class LazySecondOpinion:
         with self._lock:
             self._model = self._model or self._from_catalog()
         verdict = self._model.judge(text)
-        # A file may be older than the catalog.
+        # A trained file may name causes that the catalog no longer has.
         verdict.candidates = [each for each in verdict.candidates if each.id in self._catalog.causes]
         return verdict if verdict.id in (UNKNOWN, *self._catalog.causes) else Verdict(UNKNOWN, "rule", 0.0)
 

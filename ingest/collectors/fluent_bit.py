@@ -18,7 +18,7 @@ from ingest.compression import GZIP_MAGIC
 from ingest.errors import BadInput, TooLarge
 from ingest.limits import MAX_NAME_CHARS, MAX_RECORDS
 
-# Entries with these seconds open and close a group of records, and are no lines.
+# Fluent Bit marks the start and end of a group of records with entries that have these timestamps. Skip them.
 _GROUP_MARKS = (b"\xff\xff\xff\xff", b"\xff\xff\xff\xfe")
 _LONGEST_REMEMBERED = 4096
 _NOT_SPACE = re.compile(r"\S")
@@ -39,7 +39,8 @@ class _Record(msgspec.Struct, gc=False):
 _JSON_ARRAY = msgspec.json.Decoder(list[_Record])
 _JSON_LINES = msgspec.json.Decoder(_Record)
 _ENTRIES = msgspec.msgpack.Decoder(list[tuple[msgspec.Raw, _Record]])
-# By its length: `[time, {}]` with either encoding of the empty map, or a bare time. Each with the bytes that start it.
+# An entry's header is `[time, {}]`, with a short or a long empty map, or a bare time.
+# This maps its length to its first bytes and the struct format that reads its time.
 _HEADER_LAYOUTS = {
     12: (b"\x92\xd7\x00", ">3xIIx"),
     16: (b"\x92\xd7\x00", ">3xII5x"),
@@ -66,7 +67,7 @@ def read_batch(body: bytes, *, tag: str, cluster: str, received: int) -> list[Ch
     except TooLarge:
         raise
     except (ValueError, RecursionError, OverflowError, msgpack.UnpackException):
-        pass  # One odd record fails the quick way for its whole batch.
+        pass  # One unusual record sends the whole batch to the slower, lenient decoder.
     try:
         return read_records(careful(body), tag=tag, cluster=cluster, received=received)
     except RecursionError:
@@ -74,7 +75,7 @@ def read_batch(body: bytes, *, tag: str, cluster: str, received: int) -> list[Ch
 
 
 def _new_unpacker(limit: int) -> Any:
-    """Gives an unpacker that no byte in a string and no kind of key upsets."""
+    """Gives an unpacker that accepts invalid UTF-8, and map keys of any type."""
     return msgpack.Unpacker(
         unicode_errors="replace", strict_map_key=False, object_pairs_hook=_first_of_each_key, max_buffer_size=limit
     )
@@ -85,7 +86,7 @@ def _quick_json(body: bytes, tag: str, cluster: str, received: int) -> list[Chun
     bounds.check_count(len(records), MAX_RECORDS, "records")
     stamps = [round(record.date * 1e6) for record in records]
     if not any(stamp % timestamps.SECOND for stamp in stamps[:8]):
-        return None  # `time` may be more exact.
+        return None  # The dates are whole seconds, so let the slower decoder look at the `time` field.
     return _quick_chunks(records, stamps, msgspec.json.decode, tag, cluster, received)
 
 
@@ -189,13 +190,13 @@ def _careful_msgpack(body: bytes) -> Iterator[tuple[int, Any]]:
 
 
 def _first_of_each_key(pairs: Any) -> dict[str, Any]:
-    """Merge_Log appends the application's keys to the collector's, so of two the first is the collector's."""
+    """Keeps the first of duplicate keys: it is the collector's, as Merge_Log appends the application's after it."""
     merged: dict[str, Any] = {}
     for key, value in pairs:
-        # A key may be a map with such keys, and each level would double the escapes of the last.
+        # A key may itself be a map. It is cut short, as each level of nesting doubles its escapes.
         name = key if isinstance(key, str) else as_text(key)[:MAX_NAME_CHARS]
         if name == "kubernetes" and isinstance(value, dict):
-            merged[name] = value  # This one the filter appends last.
+            merged[name] = value  # The Kubernetes filter appends this key, so here the last one wins.
         else:
             merged.setdefault(name, value)
     return merged

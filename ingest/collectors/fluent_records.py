@@ -78,7 +78,7 @@ def record_text(record: dict[str, Any]) -> str:
 
 
 def _is_collectors(key: str, value: object, record: dict[str, Any]) -> bool:
-    """An application may log keys of the same names."""
+    """Says whether the collector added this key. An application may log a key of the same name."""
     match key:
         case "stream" | "source":
             return value in ("stdout", "stderr")

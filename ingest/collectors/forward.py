@@ -63,7 +63,7 @@ class Framer:
         return messages
 
     def _start_afresh(self) -> None:
-        """An unpacker's buffer never shrinks, and a connection may stay open for months."""
+        """Replaces the unpacker to free its buffer, which never shrinks. A connection may stay open for months."""
         self._unpacker = msgpack.Unpacker(read_size=2**10, max_buffer_size=0)
         self._taken: int = 0
 
@@ -78,7 +78,7 @@ class Batch:
     """What to answer after the commit, if the sender asked."""
     compression: str = ""
     one_by_one: bool = False
-    """They came in Message mode."""
+    """The entries came singly, in the protocol's Message mode."""
     is_logs: bool = True
 
     @property
@@ -88,7 +88,7 @@ class Batch:
     def chunks(self, cluster: str, received: int) -> list[Chunk]:
         body = decompress(b"".join(self.entries), self.compression)
         chunks = read_batch(body, tag=self.tag, cluster=cluster, received=received)
-        # Whole seconds cannot tell a line that was logged twice from a resend, but the sender's id for it can.
+        # With stamps in whole seconds a repeated line looks like a resend, so the batch's id joins the digest.
         if identity := self.ack or (b"%d" % received if self.one_by_one else b""):
             for chunk in chunks:
                 if chunk.order[0] and not any(stamp % SECOND for stamp in chunk.stamps):

@@ -1,6 +1,6 @@
-"""States what Kubernetes objects say as log lines, so that they take the same way as logs do.
+"""Turns Kubernetes objects into log lines, called statements, so that they go through the same pipeline as logs.
 
-Each Event, and each statement about a pod or node, is a run of its own, named so that saying it again adds nothing.
+Each Event, and each statement about a pod or node, is a run of its own, named so that a resend adds nothing.
 """
 
 import json
@@ -66,7 +66,7 @@ def read_objects(body: bytes, cluster: str, received: int) -> list[Chunk]:
 
 
 def read_object(value: Object, cluster: str, received: int) -> list[Chunk]:
-    """Reads an object that was sent, which may say only so much."""
+    """Like `statements_of`, for a request: raises TooLarge if there are too many statements."""
     chunks = list(islice(statements_of(value, cluster, received), MAX_RUNS + 1))
     bounds.check_batch(0, len(chunks))
     return chunks
@@ -114,7 +114,7 @@ def gpus_of(node: Object) -> tuple[int, int]:
 
 
 def statement(subject: str, **fields: object) -> str:
-    """The one wording of a status, whether it came from an object or from `kubectl describe`."""
+    """Formats a status as a line. Objects and `kubectl describe` share it, so that one signature matches both."""
     return f"{subject}: " + " ".join(f"{key}={value}" for key, value in fields.items() if value not in (None, ""))
 
 

@@ -127,5 +127,5 @@ def _exception(attributes: Attributes) -> str:
         as_text(attributes.get(f"exception.{key}") or "") for key in ("type", "message", "stacktrace")
     )
     summary, stack = ": ".join(filter(None, (kind, message))), stack.rstrip()
-    # Most languages' stack traces say both already.
+    # Most languages' stack traces already hold the exception's type and message.
     return stack if stack and (kind.rpartition(".")[2] or message) in stack else f"{summary}\n{stack}".strip("\n")

@@ -68,12 +68,12 @@ def _lenient_request() -> Any:
             if field.type == FieldDescriptorProto.TYPE_STRING:
                 field.type = FieldDescriptorProto.TYPE_BYTES
         pool.Add(file)
-    # LogsData is the export request on the wire.
+    # LogsData has the same wire format as the export request.
     return message_factory.GetMessageClass(pool.FindMessageTypeByName(logs_pb2.LogsData.DESCRIPTOR.full_name))
 
 
 def _count_fields(body: bytes, most: int) -> int:
-    """Counts at every depth, to just past `most`. What is malformed is left for the decoder to name."""
+    """Counts fields at every depth, and stops once past `most`. Malformed input is left for the decoder to report."""
     inside: list[tuple[Any, int]] = [(logs_pb2.LogsData.DESCRIPTOR.fields_by_number, len(body) + 1)]
     at = count = 0
     with contextlib.suppress(IndexError):
@@ -140,7 +140,7 @@ def _json_attributes(holder: object, key: str) -> Attributes:
 
 
 def _json_value(value: object) -> Any:
-    """What is not the AnyValue that it should be is kept as it is."""
+    """Unwraps an OTLP AnyValue. A value of any other shape is returned unchanged."""
     match value:
         case {"stringValue": plain} | {"boolValue": plain} | {"doubleValue": plain}:
             return plain

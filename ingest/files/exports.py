@@ -57,7 +57,7 @@ def parse_json(text: bytes) -> Any:
 
 
 def _is_too_deep(document: object) -> bool:
-    """What only just fits Python's stack when it is read would not when it is written out again."""
+    """A document that is nested almost to the recursion limit can be parsed, but would fail when encoded again."""
     level = [document]
     for _ in range(_DEEPEST):
         inner = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
@@ -110,7 +110,7 @@ def is_newest_first(start: bytes, near: int) -> bool:
 def oldest_first(text: bytes, near: int) -> Block:
     lines = text.decode().split("\n")[:-1]
     entries: list[_Entry] = []
-    # A console keeps the lines of one entry in order; `tac` does not.
+    # A log console reverses whole entries and keeps each one's lines in order; `tac` reverses every line.
     line_by_line = _stack_direction(lines) < 0 or not timestamps.line_time(lines[0], near)
     for number, line in enumerate(lines, 1):
         if line_by_line or timestamps.line_time(line, near):
@@ -170,7 +170,7 @@ def _descend(times: list[int], lines: list[str]) -> bool:
 
 
 def _stack_direction(lines: list[str]) -> int:
-    """Is positive when frames follow the tops of their stacks, and negative when they precede them."""
+    """Is positive if stack frames come after their header line, as usual, and negative if the lines were reversed."""
 
     def votes() -> Iterator[int]:
         for index, line in enumerate(lines):

@@ -13,7 +13,7 @@ from ingest.naming.workloads import workload_of_name
 
 
 class Subject(NamedTuple):
-    """What the text says about a line's owner. What it does not say is empty."""
+    """The workload, pod and container that the text names for a line. A field is empty if it is not named."""
 
     workload: str = ""
     namespace: str = ""

@@ -60,7 +60,7 @@ def read_log(
 
 
 def with_digest(chunk: Chunk) -> Chunk:
-    """`scan` has no use for digests, so only what will be stored pays for one."""
+    """Adds the digest that spots a resend. It is a separate step because `scan` does not need it."""
     chunk.digest = chunk.digest or digest_of(chunk.run, b"%d" % chunk.order[1], chunk.text)
     return chunk
 

@@ -13,8 +13,8 @@ MASK = "[masked]"
 _SECONDS_PER_LINE = 2.0
 
 
-class Rule(NamedTuple):
-    """`cue` finds lines quickly. In them `pattern` is masked: all of it, or what follows a `\\K`."""
+class Redaction(NamedTuple):
+    """One kind of text to mask. `cue` finds likely lines; in them `pattern` is masked, or its part after `\\K`."""
 
     cue: str
     pattern: str
@@ -35,27 +35,29 @@ _BARE = r"[^\s\"',;&)}\]\[{(\\]"
 _NOT_A_VALUE = r"(?!(?:none|null|nil|true|false|<\w+>|<set |\[masked\]|\*+)(?![\w+/=-]))"
 
 SECRETS = [
-    Rule(r"(AKIA|ASIA)[A-Z0-9]{4}", r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
-    Rule(r"AIza[\w-]{8}|ya29\.", r"\bAIza[\w-]{35}|\bya29\.[\w.-]{20,}"),
-    Rule(r"hf_[a-z0-9]{12}|api_org_", r"\b(?:hf|api_org)_[A-Za-z0-9]{30,}"),
-    Rule(r"gh[pousr]_[a-z0-9]{8}|github_pat_|glpat-", r"\b(?:gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,})"),
-    Rule(r"\bsk-[\w-]{8}|nvapi-|xox[abprs]-", r"(?<![\w-])(?:sk|nvapi|xox[abprs])-(?=[\w-]*[A-Z0-9])[\w-]{20,}"),
-    Rule(r"\bwd_[\w-]{8}", r"\bwd_[\w-]{40,}"),
-    Rule(r"hooks\.slack\.com/", r"hooks\.slack\.com/\w+/\K[\w/]+"),
-    Rule(r"eyJ[\w-]{8}", r"\beyJ[\w-]{8,}+(*SKIP)\.[\w-]{8,}+\.[\w-]*"),
-    Rule(
+    Redaction(r"(AKIA|ASIA)[A-Z0-9]{4}", r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    Redaction(r"AIza[\w-]{8}|ya29\.", r"\bAIza[\w-]{35}|\bya29\.[\w.-]{20,}"),
+    Redaction(r"hf_[a-z0-9]{12}|api_org_", r"\b(?:hf|api_org)_[A-Za-z0-9]{30,}"),
+    Redaction(
+        r"gh[pousr]_[a-z0-9]{8}|github_pat_|glpat-", r"\b(?:gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,})"
+    ),
+    Redaction(r"\bsk-[\w-]{8}|nvapi-|xox[abprs]-", r"(?<![\w-])(?:sk|nvapi|xox[abprs])-(?=[\w-]*[A-Z0-9])[\w-]{20,}"),
+    Redaction(r"\bwd_[\w-]{8}", r"\bwd_[\w-]{40,}"),
+    Redaction(r"hooks\.slack\.com/", r"hooks\.slack\.com/\w+/\K[\w/]+"),
+    Redaction(r"eyJ[\w-]{8}", r"\beyJ[\w-]{8,}+(*SKIP)\.[\w-]{8,}+\.[\w-]*"),
+    Redaction(
         r"(authorization|cookie)[\\\"']{0,9} ?[:=,]",
         rf"(?i)(?:authorization|cookie)(?:{_QUOTE}, ?b?{_QUOTE}|(?:{_QUOTE})? ?[:=] ?\[?b?(?:{_QUOTE})?)"
         r"(?:(?:Bearer|Basic|Token|Digest|Negotiate|AWS4-HMAC-SHA256) +\K[^\s\"'\\]+"
         r"|\K(?=[^\s\d=]{0,64}+\S)[\w.~+/=%-]{8,}(?:; ?[\w.~+/=%-]+)*)",
     ),
-    Rule(r"bearer [\w.~+/-]{12}", r"(?i)\bBearer \K(?=[\w.~+/-]*\d)[\w.~+/-]{12,}=*"),
-    Rule(r"://[^\s/:@]*:[^\s/@]+@", r"://[^\s/:@]*:\K[^\s/]+(?=@)"),
-    Rule(
+    Redaction(r"bearer [\w.~+/-]{12}", r"(?i)\bBearer \K(?=[\w.~+/-]*\d)[\w.~+/-]{12,}=*"),
+    Redaction(r"://[^\s/:@]*:[^\s/@]+@", r"://[^\s/:@]*:\K[^\s/]+(?=@)"),
+    Redaction(
         r"(signature|[?&;6]sig|x-amz-credential|x-goog-credential)=",
         r"(?i)(?:signature|(?:[?&;]|u0026)sig|x-(?:amz|goog)-credential)=\K[\w%+/=.-]{8,}",
     ),
-    Rule(
+    Redaction(
         rf"{_SECRET_NAME}[\\\"']{{0,9}} ?[:=]",
         rf"(?i){_SECRET_NAME}{_NOT_SECRET}(?:{_QUOTE})? ?[:=] *\[?"
         rf"(?:(?P<quote>{_QUOTE})\K{_NOT_A_VALUE}(?:(?!(?P=quote)).)+(?=(?P=quote))"
@@ -64,14 +66,14 @@ SECRETS = [
         # A short value that a bracket follows is code.
         rf"(?:{_BARE}{{1,64}}+(?![^\s\"',;&)}}\]\\])|{_BARE}{{65,}}+))",
     ),
-    Rule(
+    Redaction(
         rf"--[a-z-]{{0,20}}{_SECRET_NAME}[ \"']",
         rf"(?i)--[a-z-]{{0,20}}{_SECRET_NAME}(?: |{_QUOTE}, ?{_QUOTE})"
         rf"\K(?![A-Z_]+\b(?-i:(?<=[A-Z]))|-)[^\s\"'\\]{{6,}}",
     ),
-    Rule(r"PRIVATE KEY-----", r"-----BEGIN [A-Z ]*PRIVATE KEY-----\K.+?(?=-----END|$)"),
+    Redaction(r"PRIVATE KEY-----", r"-----BEGIN [A-Z ]*PRIVATE KEY-----\K.+?(?=-----END|$)"),
     # A line of a PEM or OpenSSH key. Mixed case tells it from a digest.
-    Rule(
+    Redaction(
         r"[\s\"][a-z0-9+/]{64}([a-z0-9+/]{6})?(\\n|$)|^[a-z0-9+/]{64}([a-z0-9+/]{6})?$",
         r"(?<![^\s\"])(?=[^\s\"]*[a-z])(?=[^\s\"]*[A-Z])(?!/\w+/\w+/)[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?(?=\\n|$)",
     ),
@@ -79,13 +81,13 @@ SECRETS = [
 
 _PROMPT_NAME = r"(?:prompt|inputs|input_text|text_input|generated_text|completion|content|text|output|outputs)"
 PROMPTS = [
-    Rule(
+    Redaction(
         rf"\b{_PROMPT_NAME}[\\\"']{{0,9}}[:=] ?\[?b?[\\\"']",
         rf"(?i)(?<![\w.-]|(?:invalid|unexpected|command|unknown|standard|error) ){_PROMPT_NAME}(?:{_QUOTE})?[:=] ?\[?b?"
         r"""(?P<quote>(?P<escapes>\\{0,7})["'])\K"""
         r"(?:(?!(?P=quote))(?:(?P=escapes)\\(?P=escapes).|.))++",
     ),
-    Rule(
+    Redaction(
         r"(prompt_token_ids|output_token_ids|input_ids|output_ids)[:=] ?\[\d",
         r"(?:prompt_token_ids|output_token_ids|input_ids|output_ids)[:=] ?\[\K\d[\d, .]*",
     ),
@@ -95,31 +97,31 @@ PROMPTS = [
 class Masker:
     def __init__(self, patterns: Sequence[str] = (), *, prompts: bool = True) -> None:
         """Takes the user's own patterns, which are masked whole. Raises ValueError for one that is not valid."""
-        rules = [*SECRETS, *(PROMPTS if prompts else []), *map(_own_rule, patterns)]
-        self._patterns = [rule.pattern for rule in rules]
-        self._sieve = Sieve([rule.cue for rule in rules])
+        redactions = [*SECRETS, *(PROMPTS if prompts else []), *map(_own_redaction, patterns)]
+        self._patterns = [redaction.pattern for redaction in redactions]
+        self._sieve = Sieve([redaction.cue for redaction in redactions])
 
     def mask(self, text: bytes) -> bytes:
-        """Takes whole lines of valid UTF-8. Their number stays the same."""
-        rules_by_line: dict[int, set[int]] = {}
+        """Takes whole lines of valid UTF-8, and gives the same number of lines back."""
+        redactions_by_line: dict[int, set[int]] = {}
         start = line_end = -1
-        for rule, end in sorted(self._sieve.matches(text), key=lambda match: match[1]):
+        for redaction, end in sorted(self._sieve.matches(text), key=lambda match: match[1]):
             if end - 1 > line_end:
                 start, line_end = text.rfind(b"\n", 0, end - 1) + 1, _line_end(text, end - 1)
-            rules_by_line.setdefault(start, set()).add(rule)
-        if not rules_by_line:
+            redactions_by_line.setdefault(start, set()).add(redaction)
+        if not redactions_by_line:
             return text
         parts, done = [], 0
-        for start, rules in rules_by_line.items():
+        for start, redactions in redactions_by_line.items():
             end = _line_end(text, start)
-            parts += [text[done:start], self._mask_line(text[start:end].decode(), rules).encode()]
+            parts += [text[done:start], self._mask_line(text[start:end].decode(), redactions).encode()]
             done = end
         return b"".join([*parts, text[done:]])
 
-    def _mask_line(self, line: str, rules: set[int]) -> str:
-        for rule in sorted(rules):
+    def _mask_line(self, line: str, redactions: set[int]) -> str:
+        for redaction in sorted(redactions):
             try:
-                line = regex.sub(self._patterns[rule], MASK, line, timeout=_SECONDS_PER_LINE)
+                line = regex.sub(self._patterns[redaction], MASK, line, timeout=_SECONDS_PER_LINE)
             except (TimeoutError, MemoryError):
                 return MASK
         return line
@@ -130,13 +132,13 @@ def _line_end(text: bytes, offset: int) -> int:
     return end if end >= 0 else len(text)
 
 
-def _own_rule(pattern: str) -> Rule:
+def _own_redaction(pattern: str) -> Redaction:
     try:
         if re.compile(pattern).fullmatch(""):
             raise ValueError(f"the mask pattern {pattern!r} matches empty text")
     except re.error as error:
         raise ValueError(f"the mask pattern {pattern!r} is not a regular expression: {error}") from None
     try:
-        return Rule("|".join(map(escape, cues_of(pattern))), pattern)
+        return Redaction("|".join(map(escape, cues_of(pattern))), pattern)
     except ValueError:
-        return Rule("^.", pattern)
+        return Redaction("^.", pattern)

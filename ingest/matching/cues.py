@@ -58,7 +58,7 @@ def _inner_cues(operator: str, argument: Any) -> set[str]:
 
 
 def _spellings(operator: str, argument: Any) -> set[str] | None:
-    """Gives all that an element can match, if that is a few plain texts."""
+    """Gives every text that a part of a pattern can match, if there are only a few."""
     match operator:
         case "LITERAL" if 32 <= argument < 127 and chr(argument) not in _ESCAPED:
             return {chr(argument).lower()}

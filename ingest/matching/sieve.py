@@ -1,4 +1,4 @@
-"""Finds the lines that match any of many patterns, in one pass that Python takes no part in."""
+"""Finds the lines that match any of many patterns, in one pass of Hyperscan."""
 
 import contextlib
 import hashlib

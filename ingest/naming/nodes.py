@@ -1,4 +1,4 @@
-"""Gives a node what its device plugin logs, and the pods that it rejects for want of a device."""
+"""Attributes to a node, not a workload, its device plugin's log and the pods that it rejects for lack of a GPU."""
 
 import re
 
@@ -11,7 +11,7 @@ _CRASH = re.compile(rb"Container \S+ (?:terminated: |waiting: reason=CrashLoop)|
 
 
 def attribute_to_node(chunk: Chunk) -> None:
-    """Moves the chunk to the workload `node/NAME`, if that is whose it is."""
+    """Moves the chunk to the workload `node/NAME` if it reports on the node's GPUs."""
     if node := _node_of(chunk):
         chunk.origin = Origin(NODE_PREFIX + node, node=node, source=chunk.origin.source, labels=chunk.origin.labels)
 
@@ -21,5 +21,5 @@ def _node_of(chunk: Chunk) -> str:
     is_plugin = "-device-plugin" in run.pod and _DEVICE_PLUGIN.search(run.pod)
     if not run.instance.startswith(KUBERNETES_PREFIX):
         return origin.node if is_plugin else ""
-    # The rest of a pod's life stays with its owner, which counts its ready pods.
+    # Other statements about the pod stay with its workload, which needs them to count its ready pods.
     return origin.node if _REJECTION.match(chunk.text) or (is_plugin and _CRASH.match(chunk.text)) else ""

@@ -9,7 +9,7 @@ from ingest.cleaning import clean_name
 from ingest.limits import MAX_ITEMS
 
 OVERRIDE_LABEL = "whydown.io/workload"
-# Owners above the one that a pod's own references name, nearest the top first.
+# Labels that name an owner further up than the pod's ownerReferences reach. The first that is set wins.
 _OWNER_LABELS = (
     "serving.kserve.io/inferenceservice",
     "leaderworkerset.sigs.k8s.io/name",

@@ -21,7 +21,7 @@ class ServerStatus(Totals):
     catalog: str
     """Changes when a cause does."""
     slow_patterns: list[str]
-    """Those that timed out in this process, and are switched off."""
+    """The patterns that timed out in this process, and are switched off."""
 
 
 @dataclass

@@ -17,7 +17,7 @@ _ROUND_STEPS = [
     *(timedelta(hours=count) for count in (1, 2, 3, 6, 12, 24, 48)),
 ]
 _LOWEST = 5
-"""One failure beside a million must still show."""
+"""The least height of a bar, so that one failure still shows beside a million."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Axis:
 
     @classmethod
     def covering(cls, start: datetime, end: datetime, grain: timedelta = HALF_HOUR) -> "Axis":
-        """Each bar is a whole number of grains, and the last holds `end`."""
+        """Gives an axis whose bars are each a multiple of `grain` wide. The last bar holds `end`."""
         unit = grain // timedelta(microseconds=1)
         first, last = from_datetime(start) // unit, from_datetime(max(start, end)) // unit
         least = grain * math.ceil((last - first + 1) / _MOST_BARS)

@@ -16,7 +16,7 @@ _MOST_UNDONE = 100
 class Notice:
     text: str
     reopens: list[str]
-    """What a button beside it opens again, since a key is easily pressed by mistake."""
+    """The incidents that the notice's button reopens, as a shortcut key is easily pressed by mistake."""
 
 
 def go_back(path: str, text: str, reopens: Sequence[str] = ()) -> Response:

@@ -37,7 +37,7 @@ def replay(cluster: str, now: int) -> Iterator[Chunk]:
                 for index, line in enumerate(lines):
                     records.add(line, start + index * _BETWEEN_LINES, "stderr")
                 for index, chunk in enumerate(records.chunks(run, origin, now)):
-                    # Ordered as an upload is, so that no collector appears and then seems to fall silent.
+                    # No collector stamp, as in an upload, or the samples would show as a collector that fell silent.
                     chunk.order = (0, turn * len(lines) + index)
                     # The times are left out, so that loading them again on another day is still a resend.
                     chunk.digest = digest_of(run, part.file.encode(), b"%d" % chunk.order[1])

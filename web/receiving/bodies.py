@@ -16,7 +16,7 @@ _FORM_BYTES = 2**20
 INGEST_PATHS = ("/api/v1/ingest/", "/v1/logs")
 _TAKES_LOGS = (*INGEST_PATHS, "/api/v1/diagnose", "/diagnose")
 ARRIVED = "whydown.arrived"
-"""In the scope of a request whose whole body has arrived, and so needs no timer."""
+"""A key that is set in the ASGI scope once the whole body has arrived. Reading it then needs no timeout."""
 
 
 class Budget:

@@ -43,7 +43,7 @@ class GroupCommit:
         return await done
 
     async def _gather_and_commit(self) -> None:
-        # A lone client waits for each reply, so it would gain nothing from the pause.
+        # Wait for more requests to share the commit, unless there is one client: it sends nothing until answered.
         if self._shared_last_time or len(self._tasks) > 1:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._enough.wait(), _GATHER_SECONDS)

@@ -76,7 +76,8 @@ class _Connection:
 
     async def serve(self, shared_key: str) -> None:
         try:
-            # An idle sender is left alone, since one that wants no acks would lose its next write. This finds the dead.
+            # Closing an idle connection would lose the next write of a sender that asks for no acks.
+            # TCP keepalive finds dead peers instead.
             self._writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
             with self._intake.budget.share() as share:
                 if shared_key:
@@ -118,7 +119,7 @@ class _Connection:
             try:
                 messages = await self._receive(share, _PING_BYTES, may_idle=False)
             except TooLarge:
-                messages = [b""]  # It is sending logs, and knows of no key.
+                messages = [b""]  # Too large for a PING: the sender has no shared key, and is sending logs.
         if not messages:
             raise EOFError
         reply, refusal = pong(messages[0], nonce, shared_key)

@@ -36,12 +36,12 @@ _CHUNK_OVERHEAD_BYTES = 500
 
 @dataclass
 class Receipt:
-    """Counts lines."""
+    """What became of a request's lines."""
 
     stored: int = 0
     duplicates: int = 0
     dropped: int = 0
-    """By a rule, a quota, or the token's limits."""
+    """Lines dropped by a rule, a quota, or the token's limits."""
 
 
 class Intake:
@@ -60,7 +60,7 @@ class Intake:
         self._noted: dict[tuple[Workload, str], tuple[int, str]] = {}
 
     async def accept(self, decode: Decode, caller: Caller, share: Share, *, quick: bool = False) -> Receipt:
-        """Returns once the lines are committed. What is `quick` to decode is not worth another thread."""
+        """Returns once the lines are committed. A `quick` body is decoded on the event loop, not in a thread."""
         received = time.time_ns() // 1000
         if quick:
             chunks = self._prepare(decode, received)
@@ -91,7 +91,7 @@ class Intake:
         self._noted[key] = self._noted.get(key, (0, ""))[0] + count, clean_name(detail)
 
     async def sync(self) -> None:
-        """Saves what was noted, and learns how much of each quota the other replicas have used."""
+        """Saves the counts from `note`, and learns how much of each quota the other replicas have used."""
         noted, self._noted = self._noted, {}
         if not noted and not self._quota:
             return
@@ -122,7 +122,7 @@ class Intake:
             return "out_of_scope"
         if not self.preparer.rules.keeps(chunk.run, chunk.origin):
             return "excluded"
-        # What Kubernetes says is small, and matters most when a pod floods its log.
+        # Pod state and Events are exempt from the quota: they are small, and matter most when a pod floods its log.
         is_over = (
             self._quota and self._used[workload] >= self._quota and not chunk.run.instance.startswith(KUBERNETES_PREFIX)
         )

@@ -46,7 +46,7 @@ async def ingest_otlp(request: Request, caller: Shipper, cluster: Name | None = 
     )
     reply = ExportLogsServiceResponse()
     if receipt.dropped:
-        # A record may hold several lines, and only lines are counted, so this is what OTLP calls a warning.
+        # We count lines, not records, so the rejected count stays 0. OTLP treats a message alone as a warning.
         reply.partial_success.error_message = f"lines dropped by a rule, a quota or the token: {receipt.dropped}"
     return json_response(MessageToDict(reply)) if is_json else Response(reply.SerializeToString(), media_type=_PROTOBUF)
 
@@ -63,7 +63,7 @@ async def _refusal(request: Request, error: Exception) -> Response:
         reply = json_response({"message": problem.detail, **vars(problem)}, problem.status)
         reply.headers.update(headers)
         return reply
-    # This is google.rpc.Status on the wire, whose message is field 2 as well, and saves a dependency.
+    # OTLP wants a google.rpc.Status. This type also has its message in field 2, and needs no further dependency.
     status = ExportLogsPartialSuccess(error_message=problem.detail)
     return Response(status.SerializeToString(), problem.status, headers, _PROTOBUF)
 

@@ -47,7 +47,7 @@ class Access:
     _shippers: dict[bytes, tuple[float, Caller]] = field(default_factory=dict)
 
     async def authorise(self, request: Request, permission: Permission) -> Caller:
-        """A look-up that fails raises the database's error, and so is a 503: a shipper drops what gets a 401."""
+        """If the database is down this raises its error, a 503. A 401 would make a shipper drop the batch."""
         secret = _presented(request.headers.get("authorization", ""))
         caller = await self._by_token(secret, is_shipper=permission == "ingest") if secret else None
         if not caller and self.proxy:
@@ -87,7 +87,7 @@ class Access:
         digest = tokens.digest_of(secret)
         if given := self.given.find(digest):
             return given
-        # Shippers call a thousand times a second.
+        # Shippers may call a thousand times a second, so their tokens are cached.
         until, remembered = self._shippers.get(digest, (0, None))
         if is_shipper and time.monotonic() < until:
             return remembered

@@ -17,7 +17,7 @@ class GuardedProtocol(HttpToolsProtocol):
 
     _head_timer: asyncio.TimerHandle | None = None
     _head_bytes: int | None = None
-    """None unless headers are under way."""
+    """The bytes of headers received so far, or None when no headers are being received."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -62,7 +62,7 @@ class GuardedProtocol(HttpToolsProtocol):
         return self.cycle is not None and not self.cycle.response_complete
 
     def _close_when_idle(self) -> None:
-        """uvicorn does so only after a reply, and forgets to once the rest of a refused body arrives."""
+        """Starts the idle timer. uvicorn starts it only after a reply, and later bytes of a refused body cancel it."""
         if not self._is_answering() and not self.timeout_keep_alive_task:
             self.timeout_keep_alive_task = self.loop.call_later(
                 self.timeout_keep_alive, self.timeout_keep_alive_handler
@@ -70,7 +70,7 @@ class GuardedProtocol(HttpToolsProtocol):
 
     def _refuse(self, status: int, detail: str) -> None:
         self._end_head()
-        # A reply now would be taken for that of the request before.
+        # While an earlier request is being answered, the client would take this reply for that answer.
         if not self._is_answering() and not self.transport.is_closing():
             response = problem_response(problem_of(HTTPException(status, detail)), {"Connection": "close"})
             head = [f"HTTP/1.1 {status} {HTTPStatus(status).phrase}".encode(), *map(b": ".join, response.raw_headers)]

@@ -21,7 +21,7 @@ def is_typed(context: typer.Context, name: str) -> bool:
 
 
 def inherited(context: typer.Context, parameter: typer.CallbackParam, value: Any) -> Any:
-    """Lets an option come before the subcommand too. With a `default_map`, its variable would win over it."""
+    """Lets an option come before the subcommand too. Click's `default_map` would let the environment override it."""
     name = parameter.name or ""
     return context.parent.params.get(name, value) if context.parent and not is_typed(context, name) else value
 

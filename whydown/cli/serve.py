@@ -57,7 +57,7 @@ def worker(
     stop = threading.Event()
     set_on_signal(stop)
     if with_parent:
-        os.nice(5)  # Shippers wait for the server, and a worker that has fallen behind does more with less.
+        os.nice(5)  # The server comes first, as shippers wait for it. A late worker's batches are larger, so cheaper.
         threading.Thread(target=_stop_at_end_of_input, args=(stop,), daemon=True).start()
 
     from whydown.service.duties import work

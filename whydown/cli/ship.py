@@ -90,7 +90,7 @@ def _ship_all(paths: list[Path], sender: "Sender", state_dir: Path | None, *, fo
     if not files:
         return True
     folder = state_dir or Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state") / "whydown"
-    # The same file is new to another server, or under other names.
+    # Progress is kept for each server and set of names, so changing either sends the file again.
     destination = "\n".join([sender.client.url, *(name or "" for name in sender.names.values())])
     state = folder / f".ship-{hashlib.sha256(destination.encode()).hexdigest()[:16]}.sqlite"
     try:

@@ -151,7 +151,7 @@ class FileShipper:
             return None
         part = Part(log.run, start, log.source, file.as_utf8(data, start))
         log.head = log.head if start else head_mark_of(data)
-        # Its first line tells a copy that ends within this part from another log that only starts alike.
+        # Mark the part's first line too, so that a rotated copy that ends inside this part is still recognised.
         first_line = [mark_of(data[: data.find(b"\n") + 1] or data, start)] if start else []
         log.marks = [*log.marks, *first_line, mark_of(data, start)][-_MOST_MARKS:]
         self._ledger.save(log)

@@ -90,7 +90,7 @@ class Ledger:
         return bool(self._database.execute(query, (inode, version)).fetchall())
 
     def finish(self, inode: str, version: str) -> None:
-        """Spares unpacking an old archive again only to find that it was sent."""
+        """Records that an archive was sent in full, so that it is not unpacked again."""
         self._database.execute("REPLACE INTO finished VALUES (?, ?)", (inode, version))
 
     def first_named(self, path: str, now: float) -> float:

@@ -23,7 +23,7 @@ _CRI_PARTIAL_LINES = re.compile(rb"(?:^\d{4}-\S+ std(?:out|err) P .*\n)+\Z", re.
 
 
 class Mark(NamedTuple):
-    """Some bytes of a log, by which it is known again under any name."""
+    """A hash of a range of a log's bytes, which recognises the log after it is renamed or copied."""
 
     start: int
     end: int
@@ -95,7 +95,7 @@ class LogFile:
     def read(self, start: int, size: int) -> bytes:
         if not self.is_packed:
             return os.pread(self._file.fileno(), size, start)
-        # To go back in gzip is to start again, so what was read last is kept.
+        # Seeking backwards in gzip decompresses from the start, so the last bytes read are kept.
         if not 0 <= start - self._window_start <= len(self._window):
             self._window, self._window_start = b"", self._unpacked.seek(max(0, start - _MARK_BYTES))
         missing = start + size - self._window_start - len(self._window)
@@ -127,7 +127,7 @@ class LogFile:
         # A writer that does not append leaves a hole of NULs when its file is emptied.
         text = part.lstrip(b"\0") if self.encoding == "utf-8" else part.decode(self.encoding, "replace").encode()
         if start and self.read(start - len(newline), len(newline)) not in (newline, b"\0"):
-            return re.sub(rb"\A\r?\n", b"", text)  # It ends a line that was sent without it.
+            return re.sub(rb"\A\r?\n", b"", text)  # The line that this newline ends was already sent.
         return text
 
     @property

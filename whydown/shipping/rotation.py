@@ -10,7 +10,7 @@ from whydown.shipping.log_file import LogFile, Mark, live_path
 
 
 class StillCopying(Exception):
-    """The file may be turning into a copy of a log that was sent."""
+    """Rotation may still be copying an already sent log into this file, so it is too early to identify it."""
 
 
 def name_of(path: Path) -> str:
@@ -25,7 +25,7 @@ def rotated_siblings(path: Path) -> list[Path]:
 
 
 def known_log(file: LogFile, ledger: Ledger, *, may_wait: bool) -> Log | None:
-    """Content decides: an inode is reused by copytruncate, and a copy or an archive has a new one."""
+    """Finds the file's log by content, since copytruncate reuses an inode, and a copy or an archive has a new one."""
     for log in ledger.logs_in(file.inode):
         if file.holds(log.head) and file.holds(log.marks[-1]):
             return log

@@ -42,7 +42,7 @@ class ApiError(Exception):
 
 
 class Api:
-    """Is for one thread. Reads the credentials again after any failure, so that rotated ones are taken up."""
+    """Not thread-safe. Reads the credentials again after any failure, so that rotated ones are taken up."""
 
     def __init__(self, kubeconfig: Path | None = None, context: str | None = None) -> None:
         """Raises ApiError if there are no credentials."""

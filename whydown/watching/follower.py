@@ -21,7 +21,7 @@ _LONGEST_PAUSE = 15.0
 class Follower:
     def __init__(self, api: Api, source: Source, selection: Selection, outbox: Outbox) -> None:
         self.has_tried = threading.Event()
-        """Its first list is done, or has failed."""
+        """Set once the first listing has finished or failed."""
         self._api = api
         self._source = source
         self._selection = selection
@@ -71,7 +71,7 @@ class Follower:
 
     def _note_trouble(self, error: ApiError) -> None:
         """Says each kind of trouble once, however long it lasts."""
-        # After a restore of etcd the version is too new, and not too old.
+        # Our resourceVersion has expired or, after a restore of etcd, is ahead of the server's.
         if error.status == HTTPStatus.GONE or "Too large resource version" in str(error):
             log.info("The watch of %s cannot resume, so they are listed again", self._source)
             self._version = ""

@@ -65,7 +65,7 @@ class Outbox:
             self.size += len(item.body)
 
     def _next_batch(self) -> list[_Item]:
-        """Gives a run of objects, or one census."""
+        """Gives consecutive objects, or one census."""
         with self._changed:
             first = [self._items[index] for index in range(min(len(self._items), _BATCH_OBJECTS))]
         return list(takewhile(lambda item: item.path == OBJECTS_PATH, first)) or first[:1]

@@ -36,7 +36,7 @@ class Selection:
         self._excluded.pop(uid, None)
         if (pod["metadata"].get("labels") or {}).get(EXCLUDE_LABEL) != "true":
             return trim_pod(pod)
-        # A pod's Events outlive it, so it is forgotten only to make room.
+        # A pod's Events outlive it, so its uid stays here after deletion, until the table is full.
         self._excluded[uid] = None
         if len(self._excluded) > _MOST_EXCLUDED:
             self._excluded.pop(list(self._excluded)[0], None)  # noqa: RUF015 - a copy, as other threads add to it

@@ -33,7 +33,7 @@ def watch_cluster(
         try:
             followers[source].run(stop)
         except Exception as error:
-            # A watcher that has lost a thread would look healthy and be blind.
+            # Stop altogether: with one thread dead, the watcher would look healthy but miss changes.
             faults.append(error)
             stop.set()
 

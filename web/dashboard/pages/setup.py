@@ -37,7 +37,7 @@ async def load_samples(app: App, caller: Shipper) -> Response:
 
 
 def setup_page(request: Request, caller: Caller, *, version: str = "", problems: Sequence[str] = ()) -> Response:
-    """With a `version` it stands in for the list, and gives way to it when the first lines come."""
+    """With a `version`, this page is shown in place of the empty incident list, until the first lines arrive."""
     address = public_address(request)
     return render(
         request,

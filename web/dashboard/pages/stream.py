@@ -36,7 +36,7 @@ _VIEWS: dict[str, tuple[str, ...]] = {
     "all": ("open", "acknowledged", "muted", "resolved"),
 }
 _PAGE_SIZE = 50
-# The passing of time and retention change a list, but not its version.
+# A cached list also expires, since time passing and retention change it without changing its version.
 _REMEMBERED_SECONDS = 30
 _DAY = timedelta(days=1)
 _SHORTEST_CHART = timedelta(hours=6)
@@ -106,7 +106,7 @@ def live_version(app: App, caller: Reader) -> Response:
 
 @lru_cache(maxsize=16)
 def _listing(app: Services, scope: Scope, query: StreamQuery, _version: str, _period: int) -> dict[str, Any]:
-    """These sums go over every incident, and each open page asks for them after each change. So they are shared."""
+    """Cached for all viewers: these totals read every incident, and each open page asks for them after each change."""
     wanted, collapse = query.wanted(), not query.group
     with app.transaction() as connection:
         page = search.list_incidents(

@@ -37,13 +37,13 @@ _DONE = {
     "merge": "Merged {}.",
     "unmerge": "Unmerged the incident.",
 }
-# Acting on a group leaves alone the members that have already got further.
+# The statuses that an action on a group changes. Acknowledging, say, does not touch a resolved member.
 _MEMBERS = {"acknowledge": NEEDS_ATTENTION, "mute": ACTIVE, "resolve": ACTIVE}
 
 
 class TriageForm(Fields):
     action: Action = "mute"
-    """A mute button sends its terms, and so cannot also send this."""
+    """Defaults to mute, as a button sends one field, and a mute button's is `mute`."""
     mute: Span | Literal["worse", "forever"] | None = None
     ids: list[Name] = Field([], max_length=1000)
     """Incidents, or `group-ID` for a whole group. The first is the one to merge into, or to unmerge from."""
