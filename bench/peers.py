@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import psycopg
-from drain3 import TemplateMiner
-from drain3.template_miner_config import TemplateMinerConfig
 
 from bench.load import Pod
 from bench.wire import Lines
@@ -29,6 +27,10 @@ def copy_seconds(url: str, batches: Sequence[tuple[Pod, Lines]]) -> float:
 
 def drain_rate(lines: Sequence[str]) -> float:
     """Gives Drain3's lines a second, with its defaults, on lines that are already in memory."""
+    # Only `make bench` installs it, and the other cases run without.
+    from drain3 import TemplateMiner
+    from drain3.template_miner_config import TemplateMinerConfig
+
     miner = TemplateMiner(config=TemplateMinerConfig())
     started = time.perf_counter()
     for line in lines:
