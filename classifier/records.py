@@ -14,7 +14,10 @@ from ingest.chunk import Origin, Run
 from ingest.timestamps import MINUTE
 
 EPISODE_GAP = 30 * MINUTE
-"""A tally covers no longer than this, so no quiet gap hides inside one."""
+"""An episode ends when nothing has failed for this long."""
+LASTING = 10 * MINUTE
+"""An episode also ends with a recovery that holds for this long."""
+HALF_HOUR = 30 * MINUTE
 MOST_COLLECTED = 200
 
 Position = tuple[int, int, int]
@@ -80,7 +83,7 @@ class Sample(msgspec.Struct, omit_defaults=True):
 
 
 class Tally(msgspec.Struct, omit_defaults=True):
-    """The failures of one run that have one fingerprint and role, and fall in one half hour.
+    """The failures of one run that have one fingerprint and role, and fall in one bucket of time.
 
     Tallies add up in any order, which lets a log be read in pieces.
     """
@@ -88,6 +91,7 @@ class Tally(msgspec.Struct, omit_defaults=True):
     fingerprint: str
     role: Role
     bucket: int
+    """See `bucket_of`. Format 1 numbered half hours, so take times from `first` and `last`."""
     sample: Sample
     count: int = 0
     fatal: int = 0
@@ -97,6 +101,13 @@ class Tally(msgspec.Struct, omit_defaults=True):
     seen: int = 0
     """Like `last`, for triage: a failure with no time, or one in the future, happened when it arrived."""
     collected: dict[str, list[str]] = {}
+    excused: int = 0
+    """How many of them call for nobody: a caller's mistake, a helper process, a stop that was asked for."""
+    last_position: Position = (0, 0, 0)
+    received: int = 0
+    """When the last of them arrived."""
+    lasted: int = 0
+    """For how long Kubernetes says that it has gone on, as in `x93 over 24m`."""
 
     @property
     def key(self) -> Hashable:
@@ -114,6 +125,10 @@ class Tally(msgspec.Struct, omit_defaults=True):
             max(self.last, other.last),
             max(self.seen, other.seen),
             merge_collected(self.collected, other.collected),
+            self.excused + other.excused,
+            max(self.last_position, other.last_position),
+            max(self.received, other.received),
+            max(self.lasted, other.lasted),
         )
 
 
@@ -128,7 +143,7 @@ class Mark(msgspec.Struct, omit_defaults=True):
     banner: str = ""
     """For a start: the same for each start of one server."""
     last_step: Evidence | None = None
-    """For a start: the last line of the life before it."""
+    """For a start or a stop, the last line before it. For a step, its own line."""
     after_failure: bool = False
     received: int = 0
 
@@ -138,6 +153,41 @@ class Ending(msgspec.Struct):
 
     position: Position
     line: Evidence
+    progress: Evidence | None = None
+    """The last line that is not chatter."""
+    progress_position: Position = (0, 0, 0)
+    latest: int = 0
+    """The last time that any line has."""
+
+    def plus(self, other: "Ending | None") -> "Ending":
+        if not other:
+            return self
+        last = max(self, other, key=lambda ending: ending.position)
+        furthest = max(self, other, key=lambda ending: (bool(ending.progress), ending.progress_position))
+        latest = max(self.latest, other.latest)
+        return Ending(last.position, last.line, furthest.progress, furthest.progress_position, latest)
+
+
+class Beat(msgspec.Struct, array_like=True, gc=False):
+    """The lines of one kind of traffic that a run logged in one minute, or with no time."""
+
+    kind: str
+    count: int
+    first: int
+    last: int
+    position: Position
+    """That of the last."""
+    line: Evidence | None = None
+    """The last, if it says that requests wait."""
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.kind, self.last // MINUTE
+
+    def plus(self, other: "Beat") -> "Beat":
+        later = max(self, other, key=lambda beat: (beat.last, beat.position))
+        first = min(self.first, other.first)
+        return Beat(self.kind, self.count + other.count, first, later.last, later.position, later.line)
 
 
 class Sources(msgspec.Struct):
@@ -152,7 +202,12 @@ class Sources(msgspec.Struct):
 Failures = list[tuple[int, int, int]]
 """Each failure in one chunk, as the index of its line, its time and its count."""
 
-STORED = (Run, Origin, Frame, Evidence, Link, Sample, Tally, Mark, Ending, Sources)
+STORED = (Run, Origin, Frame, Evidence, Link, Sample, Tally, Mark, Ending, Beat, Sources)
+
+
+def bucket_of(time: int) -> int:
+    """A tally is too short to hide a lasting recovery. Failures with no time are in bucket 0."""
+    return time // LASTING
 
 
 def merge_collected(one: dict[str, list[str]], other: dict[str, list[str]]) -> dict[str, list[str]]:

@@ -12,6 +12,7 @@ from classifier.incidents.incident import Incident
 from classifier.reading.reach import MARGIN, margin
 from classifier.reading.stretch import Stretch, StretchReading, margin_at_end, margin_at_start
 from classifier.reading.summary import RunSummary, best_origins, better_origin
+from classifier.starts.traffic import add_beats
 from ingest.chunk import Chunk, Origin, Run, Workload, workload_of
 from ingest.files.text import read_log
 from ingest.prepare import Preparer
@@ -109,7 +110,8 @@ class Scan:
 
 
 def _note(summary: RunSummary, read: StretchReading) -> None:
-    summary.ending = read.ending or summary.ending
+    summary.ending = read.ending.plus(summary.ending) if read.ending else summary.ending
+    add_beats(summary.traffic, read.beats)
     for reading in read.readings:
         summary.add(reading)
 

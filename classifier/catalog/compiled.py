@@ -60,6 +60,17 @@ class Catalog:
         self.routine_workloads = re.compile(
             "|".join(filter(None, (runtime.routine_workloads for runtime in contents.runtimes))) or "(?!)"
         )
+        self._traffic = [
+            # With an empty group, `findall` counts matches without copying them.
+            (kind, re.compile(f"(?:{source})()".encode()))
+            for runtime in contents.runtimes
+            for kind, sources in runtime.traffic.items()
+            for source in sources
+        ]
+        self._traffic_sieve = Sieve([each.pattern.decode() for _, each in self._traffic], once=True, roughly=True)
+        waits = [step.match for runtime in contents.runtimes for step in runtime.steps if step.waiting]
+        self.chatter = re.compile("|".join([*waits, *(each for one in contents.runtimes for each in one.chatter)]))
+        """Matches the lines that a server goes on printing while it gets no further."""
         self.hits_in = lru_cache(maxsize=4096)(self._hits_in)
 
     def search(self, pattern: str, text: str) -> "regex.Match[str] | None":
@@ -84,6 +95,10 @@ class Catalog:
         self.slow_patterns.add(pattern)
         log.warning("A pattern took over %s s on one line and is switched off: %s", PATTERN_SECONDS, pattern)
         return None
+
+    def traffic_patterns(self, text: bytes) -> list[tuple[str, re.Pattern[bytes]]]:
+        """Gives the patterns of traffic that may match somewhere in the text, each after its kind."""
+        return [self._traffic[index] for index in sorted({index for index, _ in self._traffic_sieve.matches(text)})]
 
     def holds(self, pattern: Pattern, context: str, thread: str) -> bool:
         """Checks the conditions besides `match`."""

@@ -18,7 +18,7 @@ from ingest.matching.sieve import escape
 Where = Sequence[str | int]
 _LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 # These only describe a line that something else made a failure.
-_PASSIVE_KINDS = ("harmless", "routine", "models", "fatal")
+_PASSIVE_KINDS = ("harmless", "excused", "routine", "models", "fatal")
 
 
 def parse_files(cause_paths: Sequence[Path], runtime_paths: Sequence[Path]) -> tuple[Contents, list[str]]:
@@ -89,6 +89,9 @@ def _problems(entry: Cause | Runtime, cues: dict[str, list[str]]) -> Iterator[tu
     if isinstance(entry, Runtime):
         for kind, pattern in patterns_of(entry):
             yield from _pattern_problems([kind], pattern, cues)
+        for key, patterns in (("chatter", entry.chatter), *(("traffic", each) for each in entry.traffic.values())):
+            for source in patterns:
+                yield from _context_problems([key], source, {})
         return
     for index, signature in enumerate(entry.signatures):
         yield from _pattern_problems(["signatures", index], signature, cues)

@@ -35,7 +35,7 @@ class Cause(Struct, forbid_unknown_fields=True, kw_only=True):
     summary: str
     title: str = ""
     depth: Depth
-    impact: Literal["down", "failing", "client"] = "failing"
+    impact: Literal["down", "failing", "client", "stop"] = "failing"
     outbound: bool = False
     shared: Literal["", "node", "token"] = ""
     """What several workloads may have in common when they fail this way, though their logs do not name it."""
@@ -82,6 +82,17 @@ class Relay(Pattern, kw_only=True):
     """Another line reports the same error, and is the one to count."""
 
 
+class Step(Pattern, kw_only=True):
+    """A line that shows how far a start has got."""
+
+    name: str
+    waiting: bool = False
+    """The server repeats it while it gets no further."""
+
+
+TrafficKind = Literal["answered", "refused", "failed", "working", "idle", "busy", "stuck"]
+
+
 class Runtime(Struct, forbid_unknown_fields=True, kw_only=True):
     name: str = ""
     """What incidents call it. A file that only describes a format has none."""
@@ -89,6 +100,7 @@ class Runtime(Struct, forbid_unknown_fields=True, kw_only=True):
     prefixes: list[Prefix] = []
     starts: list[Pattern | str] = []
     worker_starts: list[Pattern | str] = []
+    steps: list[Step] = []
     ready: list[Pattern | str] = []
     stops: list[Pattern | str] = []
     loading: list[Pattern | str] = []
@@ -98,16 +110,30 @@ class Runtime(Struct, forbid_unknown_fields=True, kw_only=True):
     attempts: list[Pattern | str] = []
     errors: list[Pattern | str] = []
     harmless: list[Pattern | str] = []
+    excused: list[Pattern | str] = []
     routine: list[Pattern | str] = []
     routine_workloads: str = ""
     fatal: list[Pattern | str] = []
     models: list[Pattern | str] = []
     symptoms: list[Symptom | str] = []
     relays: list[Relay] = []
+    traffic: dict[TrafficKind, list[str]] = {}
+    chatter: list[str] = []
 
 
-MARK_KINDS = ("starts", "worker_starts", "ready", "stops", "loading", "loaded", "scheduled", "status")
-LINE_KINDS = (*MARK_KINDS, "attempts", "errors", "harmless", "routine", "fatal", "symptoms", "relays", "models")
+MARK_KINDS = ("starts", "worker_starts", "steps", "ready", "stops", "loading", "loaded", "scheduled", "status")
+LINE_KINDS = (
+    *MARK_KINDS,
+    "attempts",
+    "errors",
+    "harmless",
+    "excused",
+    "routine",
+    "fatal",
+    "symptoms",
+    "relays",
+    "models",
+)
 
 
 def patterns_of(runtime: Runtime) -> list[tuple[str, Pattern]]:

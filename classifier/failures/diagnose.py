@@ -71,6 +71,7 @@ class Finding(Struct, eq=False):
     fatal: bool = False
     echo: bool = False
     routine: bool = False
+    excused: bool = False
     attempt: bool = False
     """A new request or task failed here."""
 
@@ -151,6 +152,7 @@ def _deepest_link(links: list[Finding], chain: list[Message]) -> Finding:
     finding.first, finding.last = min(link.first for link in chain), max(link.last for link in chain)
     for link in links:
         finding.fatal |= link.fatal
+        finding.excused |= link.excused
         finding.has_stack |= link.has_stack
         finding.model = finding.model or link.model
     # Only the first traceback of a chain has the logger's level above it.
@@ -232,6 +234,7 @@ def _read_message(
         if hit.rule.kind == "signature":
             continue
         finding.fatal |= hit.rule.kind == "fatal" or (isinstance(pattern, Symptom | Relay) and pattern.fatal)
+        finding.excused |= hit.rule.kind == "excused"
         finding.routine |= hit.rule.kind == "routine"
         finding.model = finding.model or hit.groups.get("model", "")
         finding.runtime = finding.runtime or hit.rule.runtime

@@ -20,7 +20,18 @@ from classifier.failures.diagnose import (
     Landmark,
     Standing,
 )
-from classifier.failures.relations import ADJACENT, NEAR, Distance, compatible, explains, gap, may_echo, rank, within
+from classifier.failures.relations import (
+    ADJACENT,
+    NEAR,
+    Distance,
+    compatible,
+    explains,
+    gap,
+    is_client,
+    may_echo,
+    rank,
+    within,
+)
 from classifier.lines.line import Line
 from classifier.reading.reach import REACH
 
@@ -37,6 +48,8 @@ class Failure(Struct):
     standing: Standing = Standing.FAILURE
     fatal: bool = False
     model: str = ""
+    stopping: bool = False
+    """It came while the server was stopping because it had been told to."""
 
 
 def join(findings: list[Finding], landmarks: list[Landmark]) -> list[Failure]:
@@ -63,6 +76,9 @@ def join(findings: list[Finding], landmarks: list[Landmark]) -> list[Failure]:
     if any(landmark.kind in _TURNING_POINTS for landmark in landmarks):
         for failure in failures.values():
             neighbourhood.weigh_aftermath(failure)
+    if any(landmark.kind == "stops" for landmark in landmarks):
+        for failure in failures.values():
+            failure.stopping = neighbourhood.follows_asked_stop(failure)
     return list(failures.values())
 
 
@@ -110,6 +126,26 @@ class _Neighbourhood:
                     failure.standing = Standing.CLUE
                 return
 
+    def follows_asked_stop(self, failure: Failure) -> bool:
+        """Servers log their stop after a crash too, so it was asked for only if nothing fatal led up to it."""
+        line = min((failure.head, *failure.others), key=_line_index).line
+        stop = None
+        for landmark in reversed(
+            self._landmarks_between(line.index - REACH, line.index, line, ("stops", *_TURNING_POINTS))
+        ):
+            if landmark.kind != "stops":
+                break
+            stop = landmark.line.index
+        if stop is None:
+            return False
+        before = slice(*(bisect_left(self.findings, index, key=_line_index) for index in (stop - NEAR, stop)))
+        return not any(finding.fatal or _may_end_a_process(finding) for finding in self.findings[before])
+
+    def _was_survived(self, deeper: Finding, finding: Finding) -> bool:
+        """What a start survived explains nothing after it."""
+        comes_first = deeper.line.index < finding.line.index
+        return comes_first and not deeper.fatal and not deeper.model and self._separated(finding, deeper, ("ready",))
+
     def _is_over(self, finding: Finding) -> bool:
         """A wait that ended well was no failure, and explains nothing."""
         if not finding.signature or not (until := finding.signature.until):
@@ -143,7 +179,7 @@ class _Neighbourhood:
         for step in (-1, 1):
             for other in _outwards(self.findings, at, step, reach):
                 if other.key != finding.key and explains(other, finding):
-                    if not self._separated(finding, other, _BARRIERS):
+                    if not self._separated(finding, other, _BARRIERS) and not self._was_survived(other, finding):
                         found.append(other)
                         # Look on the other side only as far as a nearer explanation could be.
                         reach = min(REACH, finding.last - finding.line.index + gap(finding, other) + self._longest_lead)
@@ -176,6 +212,10 @@ class _Neighbourhood:
         indexes, chosen = self._of_kinds[kinds]
         between = chosen and chosen[bisect_right(indexes, start) : bisect_left(indexes, end)]
         return between and [landmark for landmark in between if landmark.line.scope in ("", line.scope)]
+
+
+def _may_end_a_process(finding: Finding) -> bool:
+    return finding.standing is Standing.FAILURE and not finding.attempt and not is_client(finding)
 
 
 def _outwards(findings: list[Finding], at: int, step: int, reach: int = REACH) -> Iterator[Finding]:

@@ -7,17 +7,20 @@ import msgspec
 from classifier.catalog import Catalog
 from classifier.failures.diagnose import Standing
 from classifier.failures.evidence import sample_of
+from classifier.failures.excuses import is_excused
 from classifier.failures.fingerprints import fingerprint_of
 from classifier.failures.join import Failure
 from classifier.lines.unwrap import Unwrapped
 from classifier.records import (
-    EPISODE_GAP,
     Failures,
     Mark,
     Role,
     Tally,
+    bucket_of,
     merge_collected,
 )
+from ingest.chunk import Chunk
+from ingest.timestamps import SECOND
 
 
 class Pack(msgspec.Struct):
@@ -45,14 +48,14 @@ def packs_in(wanted: range, failures: list[Failure], source: Unwrapped, catalog:
             continue
         part, offset = source.window.locate(index)
         fingerprint, grouped_by = fingerprint_of(failure)
-        key = (part, fingerprint, role, time // EPISODE_GAP)
+        key = (part, fingerprint, role, bucket_of(time))
         if key not in packs:
             sample = sample_of(failure, grouped_by, source, catalog)
-            packs[key] = index, Pack(Tally(fingerprint, role, time // EPISODE_GAP, sample, first=time, last=time), [])
+            packs[key] = index, Pack(Tally(fingerprint, role, bucket_of(time), sample, first=time, last=time), [])
         pack = packs[key][1]
         if (-failure.head.depth, time) < (-pack.tally.sample.depth, pack.tally.sample.time):
             pack.tally.sample = sample_of(failure, grouped_by, source, catalog)
-        _count(pack, failure, offset, part.chunk.received)
+        _count(pack, failure, part.chunk, offset, excused=is_excused(failure, source))
     return list(packs.values())
 
 
@@ -65,11 +68,17 @@ def _role(failure: Failure) -> Role | None:
     return None
 
 
-def _count(pack: Pack, failure: Failure, offset: int, received: int) -> None:
-    head, tally = failure.head, pack.tally
+def _count(pack: Pack, failure: Failure, chunk: Chunk, offset: int, *, excused: bool) -> None:
+    head, tally, received = failure.head, pack.tally, chunk.received
     time, weight = head.time, head.line.weight
     tally.count += weight
-    tally.fatal += weight * failure.fatal
+    if excused:
+        tally.excused += weight
+    elif failure.fatal:
+        tally.fatal += weight
+    tally.last_position, tally.received = (*chunk.order, offset), received
+    if head.line.lasted:
+        tally.lasted = max(tally.lasted, head.line.lasted * SECOND)
     if time > tally.last:
         tally.last = time
     elif time < tally.first:

@@ -38,6 +38,8 @@ class Line(Struct, gc=False):
     lends: bool = False
     routine: bool = False
     from_kubernetes: bool = False
+    lasted: int = 0
+    """For how many seconds it has been happening, if the line says so."""
 
     def around(self, inner: "Line") -> "Line":
         """Gives the line whose outer wrapper said this, and whose other wrappers said `inner`."""

@@ -28,6 +28,7 @@ class Sifted:
             masked = masker.mask(chunk.text) if masker else chunk.text
             self._text, self._masker = strip_colours(masked).replace(_NO_BREAK_SPACE, b" "), None
         self._page_offsets, self._page_firsts = [0], [0]
+        self.traffic_patterns = catalog.traffic_patterns(self._text)
         self.hits = self._indexes_at(sorted([end - 1 for _, end in catalog.sieve.matches(self._text)]))
 
     def page(self, index: int) -> tuple[int, list[str]]:
@@ -38,6 +39,20 @@ class Sifted:
         text = self._text[self._page_offsets[which] : self._page_offsets[which + 1]]
         text = self._masker.mask(text) if self._masker else text
         return self._page_firsts[which], text.decode(errors="replace").split("\n")[:-1]
+
+    @property
+    def text(self) -> bytes:
+        """Without colours, and perhaps not masked yet."""
+        return self._text
+
+    def index_at(self, offset: int) -> int:
+        """Gives the index of the line that holds this byte."""
+        if len(self._text) - offset < _PAGE_BYTES:
+            return self.chunk.count - self._text.count(b"\n", offset)
+        while self._page_offsets[-1] <= offset:
+            self._add_page()
+        which = bisect_right(self._page_offsets, offset) - 1
+        return self._page_firsts[which] + self._text.count(b"\n", self._page_offsets[which], offset)
 
     def _add_page(self) -> None:
         start = self._page_offsets[-1]
@@ -67,6 +82,7 @@ class Window:
         self.starts = list(accumulate((part.chunk.count for part in parts), initial=0))
         self.size = self.starts[-1]
         self.streams = b"".join([part.chunk.streams or bytes([NO_STREAM]) * part.chunk.count for part in parts])
+        self.has_refusals = any(kind == "refused" for part in parts for kind, _ in part.traffic_patterns)
         self._lines: list[str | None] = [None] * self.size
 
     def hits(self, start: int, end: int) -> list[int]:

@@ -33,7 +33,7 @@ def read(parts: Sequence[Sifted], wanted: range, catalog: Catalog) -> list[Readi
 
     for index, pack in packs_in(range(start, end), failures, source, catalog):
         readings[window.part_at(index) - wanted.start].packs.append(pack)
-    for index, mark in marks_in(range(start, end), landmarks, failures, source):
+    for index, mark in marks_in(range(start, end), landmarks, failures, source, catalog):
         readings[window.part_at(index) - wanted.start].marks.append(mark)
     readings[-1].open_ended = source.looked_past_end
     return readings

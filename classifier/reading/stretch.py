@@ -7,16 +7,18 @@ from msgspec.structs import replace
 from classifier.catalog import Catalog
 from classifier.failures.tally import Reading
 from classifier.lines.sift import Sifted
+from classifier.reading.ending import ending_of
 from classifier.reading.reach import MARGIN, margin
 from classifier.reading.read import read
-from classifier.reading.summary import ending_of
-from classifier.records import Ending
+from classifier.records import Beat, Ending
+from classifier.starts.traffic import beats_in
 from ingest.chunk import Chunk
 from ingest.masking.masker import Masker
 
 
 class StretchReading(NamedTuple):
     readings: list[Reading]
+    beats: list[Beat]
     ending: Ending | None
 
 
@@ -28,9 +30,15 @@ class Stretch(NamedTuple):
     def read(self, catalog: Catalog, masker: Masker | None) -> StretchReading:
         chunks = [*self.before, *self.wanted, *self.after]
         wanted = range(len(self.before), len(chunks) - len(self.after))
-        readings = read([Sifted(chunk, catalog, masker) for chunk in chunks], wanted, catalog)
-        endings = (ending_of(chunk, masker) for chunk in reversed(self.wanted))
-        return StretchReading(readings, next(filter(None, endings), None))
+        parts = [Sifted(chunk, catalog, masker) for chunk in chunks]
+        beats = [beat for index in wanted for beat in beats_in(parts[index])]
+        ending: Ending | None = None
+        for chunk in reversed(self.wanted):
+            if earlier := ending_of(chunk, catalog, masker):
+                ending = earlier.plus(ending)
+                if ending.progress:
+                    break
+        return StretchReading(read(parts, wanted, catalog), beats, ending)
 
 
 def margin_at_end(chunks: list[Chunk]) -> list[Chunk]:

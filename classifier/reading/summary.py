@@ -6,11 +6,10 @@ import msgspec
 
 from classifier.failures.overflow import fold_overflow
 from classifier.failures.tally import Reading
-from classifier.records import Ending, Evidence, Mark, Tally
-from ingest import timestamps
-from ingest.chunk import NODE_PREFIX, Chunk, Origin, Run
+from classifier.records import Ending, Mark, Tally
+from classifier.starts.traffic import Traffic
+from ingest.chunk import NODE_PREFIX, Origin, Run
 from ingest.collectors.kubernetes import EVENT_PREFIX, KUBERNETES_PREFIX
-from ingest.masking.masker import Masker
 
 
 class RunSummary(msgspec.Struct):
@@ -21,6 +20,20 @@ class RunSummary(msgspec.Struct):
     ending: Ending | None = None
     began: int = 0
     """Its first stamp."""
+    traffic: Traffic = {}
+    watched: int = 0
+    """Up to this time, its collector would have sent any further line."""
+    followed: bool = False
+    """A collector may send more of it, which is not so for a file."""
+
+    @property
+    def latest(self) -> int:
+        return max(self.ending.latest, self.ending.line.time) if self.ending else 0
+
+    @property
+    def is_container(self) -> bool:
+        """Only a container's id shows that two logs are two lives, and not one that was pasted twice."""
+        return bool(self.run.pod) and not self.from_kubernetes and " " not in self.run.instance
 
     @property
     def from_kubernetes(self) -> bool:
@@ -62,17 +75,3 @@ def better_origin(known: Origin, new: Origin) -> Origin:
         name: getattr(best, name) or getattr(other, name) for name in ("node", "image", "pod_uid", "revision", "kind")
     }
     return msgspec.structs.replace(best, **facts)
-
-
-def ending_of(chunk: Chunk, masker: Masker | None = None) -> Ending | None:
-    """Takes a `masker` if the chunk is not masked yet."""
-    end = len(chunk.text)
-    for index in range(chunk.count - 1, max(-1, chunk.count - 50), -1):
-        start = chunk.text.rfind(b"\n", 0, end - 1) + 1
-        line = masker.mask(chunk.text[start:end]) if masker else chunk.text[start:end]
-        if text := line[:1000].decode(errors="ignore").strip():
-            time = (chunk.stamps[index] if chunk.stamps else 0) or timestamps.line_time(text, chunk.received)
-            number = chunk.numbers[index] if chunk.numbers else 0
-            return Ending((*chunk.order, index), Evidence(text, time, chunk.origin.source, number))
-        end = start
-    return None

@@ -16,6 +16,7 @@ signatures:
     facts: {killed: "yes"}
   - match: '\b(?P<probe_kind>Liveness) probe (?:failed|errored)'
     encloses: true
+    until: ready
   - match: '\b(?P<probe_kind>Startup) probe (?:failed|errored)'
     depth: 13
     encloses: true

@@ -1,6 +1,7 @@
 id: server.shutdown-interrupted
 summary: The server was stopped from outside and did not shut down cleanly
 depth: 41
+impact: stop
 meaning: >-
   A signal reached the server and cancelled what it was doing. The traceback shows only where the code happened to be; the
   reason lies with whatever sent the signal.

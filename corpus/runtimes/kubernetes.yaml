@@ -3,7 +3,7 @@ cues:
   - '\b(Warning|Normal)[ \t]+[a-z]+[ \t]'
   - 'State:[ \t]+(Terminated|Waiting)|Status:[ \t]+Failed'
   - '^[^\n]{0,200}(Reason|Exit Code|Message):  '
-  - '\d/\d+ +(Init:)?(Crash|Image|OOM|Evicted|Create|RunC|Invalid|Unexpected|Start|OutOf|ContainerS)'
+  - '\d/\d+ +(Init:)?(Pending|PodInit|ContainerC|Crash|Image|OOM|Evicted|Create|RunC|Invalid|Unexpected|Start|OutOf|ContainerS)'
 prefixes:
   - {match: 'Container \S+ (?:terminated|waiting|spec): |Pod status: |Node lost GPUs: ', keep: true, from_kubernetes: true}
 scheduled:
@@ -16,6 +16,9 @@ stops:
 status:
   - '^Pod (?P<phase>created|is not ready)$'
   - '^Container \S+ spec: (?P<spec>.*)'
+  - '^Pod status: reason=(?P<pending>Pending|ContainerCreating|PodInitializing)\b'
+  # The cluster autoscaler, and Karpenter.
+  - '(?P<node_coming>pod triggered scale-up|Pod should schedule on)'
 fatal:
   - '^Container \S+ terminated: '
   - 'Back-off restarting failed container'

@@ -29,6 +29,10 @@ harmless:
   - 'No module named .ts\.torch_handler\.'
   - 'No module named .(?:image_classifier|object_detector|text_classifier|image_segmenter).$'
   - 'readAddress\(\.\.\) failed'
+excused:
+  # The metrics collector is a process of its own, which the server does not need.
+  - {match: 'Error|Exception', with: 'ts[/\\]metrics[/\\]'}
+chatter: [' TS_METRICS - ']
 symptoms:
   - {match: '^Backend worker process die', fatal: true}
   - {match: '^Load model failed: (?P<model>[\w.-]+)', fatal: true}

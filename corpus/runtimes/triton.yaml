@@ -12,7 +12,7 @@ stops:
 loading:
   - '^loading: (?P<model>[^\s:]+):\d+'
 loaded:
-  - "^successfully loaded '(?P<model>[^']+)'"
+  - "^(?P<ok>successfully) loaded '(?P<model>[^']+)'"
   - "^failed to load '(?P<model>[^']+)'"
 harmless:
   # A start with no GPU prints all of these, and serves.

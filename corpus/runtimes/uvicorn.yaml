@@ -11,6 +11,8 @@ stops:
   - '^Finished server process \['
 attempts:
   - '^Exception in ASGI application'
+excused:
+  - '\bClientDisconnect\b'
 symptoms:
   - {match: '^Exception in ASGI application'}
   - {match: '^Application (?:startup|shutdown) failed\. Exiting\.', fatal: true}

@@ -5,6 +5,18 @@ prefixes:
     repeats: true
 starts:
   - '^vLLM API server version'
+steps:
+  - {name: loading weights, match: 'Loading \w+ checkpoint shards: +\d+%[^|]*\| +(?P<done>\d+)/(?P<total>\d+)'}
+  - {name: waiting for its workers, match: 'No available shared memory broadcast block', waiting: true}
+traffic:
+  working:
+    - 'Avg prompt throughput: (?!0\.0 tokens/s, Avg generation throughput: 0\.0 )\d'
+  idle:
+    - 'Running: 0 reqs, (?:Swapped: 0 reqs, )?(?:Waiting|Pending): 0 reqs'
+  busy:
+    - 'Running: (?:[1-9]|0 reqs, (?:Swapped: \d+ reqs, )?(?:Waiting|Pending): [1-9])'
+  stuck:
+    - 'Avg prompt throughput: 0\.0 tokens/s, Avg generation throughput: 0\.0 tokens/s, Running: [1-9]'
 stops:
   - '^Shutting down FastAPI HTTP server'
 harmless:

@@ -15,9 +15,13 @@ _ESCAPES = {code: f"\\x{code:02x}" for code in range(128) if not chr(code).isaln
 class Sieve:
     """Patterns in Hyperscan's dialect, matched without regard to case. Safe to share between threads."""
 
-    def __init__(self, patterns: Sequence[str], *, once: bool = False) -> None:
-        """With `once`, only each pattern's first match is given."""
+    def __init__(self, patterns: Sequence[str], *, once: bool = False, roughly: bool = False) -> None:
+        """With `once`, only each pattern's first match is given.
+
+        `roughly` allows what Hyperscan lacks, such as look-behinds, at the price of some matches too many.
+        """
         flags = hyperscan.HS_FLAG_CASELESS | hyperscan.HS_FLAG_MULTILINE | (hyperscan.HS_FLAG_SINGLEMATCH * once)
+        flags |= hyperscan.HS_FLAG_PREFILTER * roughly
         self._database = _database([pattern.encode() for pattern in patterns], flags)
         self._local = threading.local()
 

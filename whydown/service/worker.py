@@ -5,9 +5,11 @@ from collections import Counter, defaultdict
 
 import sqlalchemy as sa
 
+from classifier.catalog import Catalog
 from classifier.classifier import Classifier
 from classifier.lines.sift import Sifted
-from classifier.reading.summary import best_origins, better_origin, ending_of
+from classifier.reading.ending import ending_of
+from classifier.reading.summary import best_origins, better_origin
 from ingest.chunk import Workload, workload_of
 from store.database import locks
 from store.database.connection import FAULTS, OUTAGES
@@ -89,7 +91,7 @@ class Worker:
             loud = {
                 task.place: task.lines
                 for task in own
-                if task.place.id in sifted and _advance(bookmark, task, sifted[task.place.id])
+                if task.place.id in sifted and _advance(bookmark, task, sifted[task.place.id], self._classifier.catalog)
             }
             outcome = self._windows.read_around(connection, run_id, loud, runs) if loud else Outcome()
             # A chunk that is stored but still queued may turn out not to be the next one.
@@ -109,13 +111,13 @@ def _count_arrivals(connection: sa.Connection, tasks: list[Task], runs: Runs) ->
     note_collectors(connection, tasks, runs)
 
 
-def _advance(bookmark: Bookmark, task: Task, part: Sifted) -> bool:
+def _advance(bookmark: Bookmark, task: Task, part: Sifted, catalog: Catalog) -> bool:
     """Moves a run's bookmark past a chunk, and says whether the chunk can change any failure."""
     chunk, in_order = part.chunk, task.place > bookmark.last
     matters = bool(part.hits) or not in_order or bookmark.open_ended
     if in_order:
         bookmark.last, bookmark.open_ended = task.place, False
-    if (ending := ending_of(chunk)) and (
+    if (ending := ending_of(chunk, catalog)) and (
         not bookmark.ending or ending.position >= bookmark.ending.position or in_order
     ):
         bookmark.ending = ending

@@ -15,6 +15,8 @@ _EVENT = re.compile(
     rf"(?:\(total (?P<total>\d{{1,10}})\) ?|{_AGE}{_TIMES.format('times')}\s+(?:(?:[a-z][\w./-]*(?:, \S+)?)\s+)?"
     r"|(?P<object>\w+/\S+)\s+|(?<=\s\s)|(?=\S+, \S+\s\s))(?P<message>.*)"
 )
+_OVER = re.compile(r"\(x\d+ over ((?:\d{1,5}[smhd]){1,3})\)")
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _POD_ROW = re.compile(
     r"(?:[a-z][a-z0-9-]* +)?(?:pod/)?(?P<pod>[a-z0-9][a-z0-9.-]*) +\d+/\d+ +"
     r"(?:Init:)?(?P<status>[A-Z][\w/]+) +(?P<n>\d+) "
@@ -53,6 +55,8 @@ def _restate_event(line: Line, event: re.Match[str], nearby: Callable[[int], str
         line.weight = max(0, int(event["total"]) - int((before and before["total"]) or 0))
     else:
         line.weight = int(event["times"] or event["times_before"] or 1)
+        if span := _OVER.search(line.text, 0, event.start("message")):
+            line.lasted = sum(int(number) * _SECONDS[unit] for number, unit in re.findall(r"(\d+)(\D)", span[1]))
     line.level = ERROR if event["type"] == "Warning" else INFO
     line.scope = event["object"] or line.scope
     _say(line, f"{event['reason']}: {event['message']}")
