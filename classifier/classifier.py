@@ -1,6 +1,6 @@
 """The one classifier that `scan`, the API and the worker share: signatures first, then the second opinion."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Protocol
 
 from classifier.catalog import Catalog
@@ -8,10 +8,12 @@ from classifier.failures.depth import (
     is_symptom,
 )
 from classifier.failures.overflow import OVERFLOW
+from classifier.incidents.cases import Case, cases_of
 from classifier.incidents.explain import name_cause
-from classifier.incidents.group import Case, group
+from classifier.incidents.group import courses_of, group
 from classifier.incidents.incident import UNKNOWN, Verdict
-from classifier.reading.summary import RunSummary
+from classifier.records import Course
+from classifier.starts.life import STALLED_AFTER, Life
 
 
 class SecondOpinion(Protocol):
@@ -19,25 +21,27 @@ class SecondOpinion(Protocol):
 
 
 class Classifier:
-    def __init__(self, catalog: Catalog, second_opinion: SecondOpinion | None = None) -> None:
+    def __init__(
+        self, catalog: Catalog, second_opinion: SecondOpinion | None = None, stalled_after: int = STALLED_AFTER
+    ) -> None:
         self.catalog = catalog
+        self.stalled_after = stalled_after
         self._second_opinion = second_opinion
 
-    def group(
-        self,
-        summaries: Sequence[RunSummary],
-        merged: Mapping[str, str] | None = None,
-        corrected: Mapping[str, str] | None = None,
-    ) -> list[Case]:
-        """Takes the runs of one workload, and by fingerprint what people merged and corrected."""
-        cases = group(summaries, self.catalog, merged or {})
+    def cases(self, courses: Mapping[str, Course], life: Life) -> list[Case]:
+        """Takes the courses of one workload's incidents, by fingerprint."""
+        cases = cases_of(courses, life, self.catalog)
         for found in cases:
-            incident = found.incident
-            if cause_id := (corrected or {}).get(incident.fingerprint):
-                name_cause(incident, found.sample, Verdict(cause_id, "user", 1.0), self.catalog)
-            elif self._second_opinion and _is_open_question(found):
-                name_cause(incident, found.sample, self._second_opinion.judge(found.sample.text), self.catalog)
+            if self._second_opinion and _is_open_question(found):
+                name_cause(found.incident, found.lead, self._second_opinion.judge(found.sample.text), self.catalog)
         return cases
+
+    def classify(self, life: Life) -> list[Case]:
+        """Takes the whole life of one workload."""
+        return self.cases(courses_of(group(life, self.catalog, {}), {}), life)
+
+    def correct(self, found: Case, cause_id: str) -> None:
+        name_cause(found.incident, found.lead, Verdict(cause_id, "user", 1.0), self.catalog)
 
 
 def _is_open_question(found: Case) -> bool:

@@ -167,6 +167,14 @@ class Ending(msgspec.Struct):
         latest = max(self.latest, other.latest)
         return Ending(last.position, last.line, furthest.progress, furthest.progress_position, latest)
 
+    def following(self, earlier: "Ending | None") -> "Ending":
+        """Like `plus`, for when this is known to be the later: chunks with one stamp have positions that overlap."""
+        if not earlier:
+            return self
+        furthest = self if self.progress else earlier
+        latest = max(self.latest, earlier.latest)
+        return Ending(self.position, self.line, furthest.progress, furthest.progress_position, latest)
+
 
 class Beat(msgspec.Struct, array_like=True, gc=False):
     """The lines of one kind of traffic that a run logged in one minute, or with no time."""
@@ -199,10 +207,109 @@ class Sources(msgspec.Struct):
     """The failures that no line reports, each as its run's id, its time and a position."""
 
 
+class Moment(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """Where and when a line was logged."""
+
+    time: int
+    run: int
+    """Its run's key."""
+    position: Position
+
+    def is_after(self, other: "Moment") -> bool:
+        """In one run, the order of the lines settles what their times do not."""
+        if self.time and other.time and (self.time != other.time or self.run != other.run):
+            return self.time > other.time
+        return self.run == other.run and self.position > other.position
+
+
+class Victim(msgspec.Struct, array_like=True):
+    """A container that failed in an episode. What is not known of it is empty."""
+
+    pod: str
+    container: str
+    last: Moment
+    """Its last failure."""
+    halted: bool
+    """That failure kept it, or a model in it, from serving."""
+    deaths: int
+
+
+class Lead(msgspec.Struct):
+    """The failure that stands for an episode, with what was learnt of it from other lines."""
+
+    run: Run
+    origin: Origin
+    sample: Sample
+    rank: tuple[int, ...]
+    """Of two, the higher leads."""
+    facts: dict[str, str]
+    symptoms: list[str]
+    runtime: str
+    model: str
+
+
+class Requests(msgspec.Struct, array_like=True):
+    answered: int = 0
+    refused: int = 0
+    failed: int = 0
+    untimed: bool = False
+    """Their lines have no times, so these are all the requests of the runs that failed."""
+
+    def plus(self, later: "Requests") -> "Requests":
+        if self.untimed or later.untimed:
+            return later
+        return Requests(self.answered + later.answered, self.refused + later.refused, self.failed + later.failed)
+
+
+class EpisodeRecord(msgspec.Struct, omit_defaults=True):
+    """All that is needed of an episode to judge it. With no `start`, it holds the failures that have no time."""
+
+    start: int
+    end: int
+    count: int
+    lead: Lead
+    victims: list[Victim]
+    crashes: int = 0
+    excused: int = 0
+    idle: int = 0
+    """How many of its failures were unexplained restarts of an idle server."""
+    lasted: int = 0
+    has_stack: bool = False
+    collected: dict[str, list[str]] = {}
+    requests: Requests = msgspec.field(default_factory=Requests)
+    pods_total: int = 0
+    others_served: bool = False
+    """Another pod was serving at its last failure."""
+    over_at: int = 0
+    """A failure from then on begins the next episode."""
+    recovered_at: int = 0
+    """Noted once it is closed, as the evidence is not read again."""
+
+
+class Course(msgspec.Struct, omit_defaults=True):
+    """What an incident's failures add up to over some time: its latest episode in full, and sums of the others."""
+
+    latest: EpisodeRecord
+    episodes: list[tuple[int, int, int]]
+    """The latest ones, each as its start, end and count."""
+    first: int
+    count: int
+    crashes: int
+    confirmed: bool
+    """Its failures are more than a few tentative ones."""
+    names: dict[str, list[str]]
+    """Its pods, containers, nodes and images."""
+    half_hours: dict[int, int]
+    """How many failures fell in each, by its number since 1970."""
+    seen: int
+    """See `Tally.seen`."""
+
+
 Failures = list[tuple[int, int, int]]
 """Each failure in one chunk, as the index of its line, its time and its count."""
 
-STORED = (Run, Origin, Frame, Evidence, Link, Sample, Tally, Mark, Ending, Beat, Sources)
+STORED: tuple[type, ...] = (Run, Origin, Frame, Evidence, Link, Sample, Tally, Mark, Ending, Sources)
+STORED += (Beat, Moment, Victim, Lead, Requests, EpisodeRecord, Course)
 
 
 def bucket_of(time: int) -> int:

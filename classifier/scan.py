@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 
 from classifier.catalog import Catalog
 from classifier.classifier import Classifier
-from classifier.incidents.group import Case, reading_order
+from classifier.incidents.cases import Case, reading_order
 from classifier.incidents.incident import Incident
 from classifier.reading.reach import MARGIN, margin
 from classifier.reading.stretch import Stretch, StretchReading, margin_at_end, margin_at_start
 from classifier.reading.summary import RunSummary, best_origins, better_origin
+from classifier.starts.life import Clock, Life
 from classifier.starts.traffic import add_beats
 from ingest.chunk import Chunk, Origin, Run, Workload, workload_of
 from ingest.files.text import read_log
@@ -77,14 +78,28 @@ class Scan:
             progress.before, progress.waiting, progress.waiting_lines, progress.waiting_bytes = [], [], 0, 0
         self._unfinished.clear()
 
-    def cases(self) -> list[Case]:
+    def lives(self, now: int | None = None) -> list[Life]:
+        """Gives each workload's. Unless it is given, `now` is the time of the last line."""
         self.end_of_file()
+        summaries = [progress.summary for progress in self._runs.values()]
+        origins = best_origins((summary.run, summary.origin) for summary in summaries)
+        collectors: defaultdict[tuple[str, str], int] = defaultdict(int)
+        stamped = [summary for summary in summaries if summary.began and not summary.from_kubernetes]
+        for summary in stamped:
+            key = summary.run.cluster, summary.origin.node
+            collectors[key] = max(collectors[key], summary.latest)
+        for summary in stamped:
+            summary.watched = collectors[summary.run.cluster, summary.origin.node]
         workloads: defaultdict[Workload, list[RunSummary]] = defaultdict(list)
-        for run, origin in best_origins((run, each.summary.origin) for run, each in self._runs.items()).items():
-            summary = self._runs[run].summary
-            summary.origin = origin
-            workloads[workload_of(run, origin)].append(summary)
-        grouped = map(self._classifier.group, workloads.values())
+        for summary in summaries:
+            summary.origin = origins[summary.run]
+            workloads[workload_of(summary.run, summary.origin)].append(summary)
+        clock = Clock(now or max((summary.latest for summary in summaries), default=0), self._classifier.stalled_after)
+        return [Life(own, clock) for own in workloads.values()]
+
+    def cases(self, lives: list[Life] | None = None) -> list[Case]:
+        """Gives the one to read first at the top."""
+        grouped = map(self._classifier.classify, self.lives() if lives is None else lives)
         ranked = [(reading_order(found, alone=len(cases) == 1), found) for cases in grouped for found in cases]
         return [found for _, found in sorted(ranked, key=lambda pair: pair[0])]
 
@@ -110,7 +125,7 @@ class Scan:
 
 
 def _note(summary: RunSummary, read: StretchReading) -> None:
-    summary.ending = read.ending.plus(summary.ending) if read.ending else summary.ending
+    summary.ending = read.ending.following(summary.ending) if read.ending else summary.ending
     add_beats(summary.traffic, read.beats)
     for reading in read.readings:
         summary.add(reading)

@@ -11,13 +11,13 @@ import sqlalchemy as sa
 
 from classifier.classifier import Classifier
 from classifier.records import Tally
-from ingest.chunk import Workload, workload_of
+from ingest.chunk import workload_of
 from ingest.timestamps import from_datetime
 from store.database import locks
 from store.database import tables as t
-from store.incidents.refresh import refresh
+from store.incidents.expiry import expire_failures
 from store.logs import partitions
-from store.worker.runs import TALLY, load_runs, runs_of_workloads
+from store.worker.runs import TALLY, load_runs
 
 log = logging.getLogger(__name__)
 _ROWS_AT_ONCE = 20_000
@@ -41,7 +41,12 @@ def apply_retention(engine: sa.Engine, policy: Policy, classifier: Classifier, n
         logs_from = _drop_logs(engine, policy, now)
         _fold_packs(engine, _midnight(logs_from))
         oldest = min(now - policy.incidents, datetime.combine(logs_from, time(), UTC))
-        _expire_failures(engine, classifier, oldest)
+        expire_failures(engine, classifier, oldest)
+        # An old episode that is worked out again needs the traffic of the runs that failed in it.
+        has_failed = sa.exists().where(t.tallies.c.run_id == t.traffic.c.run_id)
+        _delete_in_steps(engine, t.traffic, (t.traffic.c.received < _midnight(logs_from)) & ~has_failed)
+        _delete_in_steps(engine, t.traffic, t.traffic.c.received < from_datetime(oldest))
+        _delete_in_steps(engine, t.tombstones, t.tombstones.c.at < now - policy.incidents)
         _forget_runs(engine, _midnight(logs_from))
         # While its failures are counted, a chunk that is sent again must still be recognised.
         _delete_in_steps(engine, t.digests, t.digests.c.day < oldest.date())
@@ -106,37 +111,6 @@ def _folded_row(run_id: int, parts: list[tuple[Tally, int]]) -> dict[str, object
     }
 
 
-def _expire_failures(engine: sa.Engine, classifier: Classifier, oldest: datetime) -> None:
-    """An incident counts the failures that arrived since `oldest`, and goes with the last of them."""
-    before = from_datetime(oldest)
-    with engine.connect() as connection:
-        old = sa.union(*(sa.select(table.c.run_id).where(table.c.received < before) for table in (t.tallies, t.marks)))
-        workloads = {workload_of(*known) for known in load_runs(connection, connection.scalars(old).all()).values()}
-    for workload in sorted(workloads):
-        with engine.begin() as connection:
-            _expire_in(connection, workload, classifier, before)
-    column, others = t.incidents.c, t.incidents.alias()
-    holds_a_merge = column.merged & sa.exists().where(others.c.id == column.successor_id)
-    _delete_in_steps(
-        engine, t.incidents, (column.status == "retracted") & (column.updated_at < oldest) & ~holds_a_merge
-    )
-
-
-def _expire_in(connection: sa.Connection, workload: Workload, classifier: Classifier, before: int) -> None:
-    locks.take(connection, locks.lane_of(workload.cluster, workload.namespace))
-    run_ids = sa.any_(sa.literal(list(runs_of_workloads(connection, [workload])), sa.ARRAY(sa.BigInteger)))
-    column = t.incidents.c
-    own = sa.tuple_(column.cluster, column.namespace, column.workload) == tuple(workload)
-    live = connection.scalars(sa.select(column.id).where(own, column.status != "retracted")).all()
-    key = ("run_id", "fingerprint", "role", "bucket")
-    expired = (t.tallies.c.run_id == run_ids) & (t.tallies.c.received < before)
-    connection.execute(t.packs.delete().where(expired, *(t.packs.c[name] == t.tallies.c[name] for name in key)))
-    connection.execute(t.tallies.delete().where(expired))
-    connection.execute(t.marks.delete().where(t.marks.c.run_id == run_ids, t.marks.c.received < before))
-    refresh(connection, [workload], classifier)
-    connection.execute(t.incidents.delete().where(column.id.in_(live), column.status == "retracted"))
-
-
 def _forget_runs(engine: sa.Engine, before: int) -> None:
     """Deletes the runs that have nothing left."""
     states = t.run_states.c
@@ -153,11 +127,12 @@ def _forget_runs(engine: sa.Engine, before: int) -> None:
             connection.execute(
                 t.runs.delete().where(t.runs.c.id.in_(connection.scalars(gone.returning(states.run_id)).all()))
             )
-    run, workload = t.runs.c, t.workloads.c
-    # A node's workload has no namespace, whatever its runs have.
-    in_namespace = workload.namespace.in_((run.namespace, ""))
-    has_runs = sa.exists().where(run.cluster == workload.cluster, run.workload == workload.workload, in_namespace)
-    _delete_in_steps(engine, t.workloads, ~has_runs)
+    run = t.runs.c
+    for table in (t.workloads, t.pods, t.episodes, t.courses):
+        # A node's workload has no namespace, whatever its runs have.
+        in_namespace = table.c.namespace.in_((run.namespace, ""))
+        has_runs = sa.exists().where(run.cluster == table.c.cluster, run.workload == table.c.workload, in_namespace)
+        _delete_in_steps(engine, table, ~(has_runs.where(run.pod == table.c.pod) if table is t.pods else has_runs))
 
 
 def _delete_in_steps(engine: sa.Engine, table: sa.Table, condition: sa.ColumnElement[bool]) -> None:

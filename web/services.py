@@ -10,7 +10,6 @@ import sqlalchemy as sa
 from fastapi import Depends, Request
 
 from classifier.classifier import Classifier
-from ingest.masking.masker import Masker
 from web.receiving.intake import Intake
 from web.security.access import Access
 
@@ -19,7 +18,6 @@ from web.security.access import Access
 class Services:
     engine: sa.Engine
     classifier: Classifier
-    masker: Masker
     intake: Intake
     access: Access
     silent_after: timedelta

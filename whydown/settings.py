@@ -1,7 +1,6 @@
 """The server's settings. Each is a `WHYDOWN_*` variable, and docs/settings.md describes them."""
 
 import ipaddress
-import re
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -10,20 +9,15 @@ from pydantic import BeforeValidator, ByteSize, Field, IPvAnyNetwork, Validation
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from store.access.tokens import Permission
-
-_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
+from whydown.environment import parse_span
 
 
 class SettingsError(Exception):
     """Names the variable, and says what is wrong with it."""
 
 
-def parse_span(value: Any) -> Any:
-    if not isinstance(value, str):
-        return value
-    if not (found := re.fullmatch(r"(\d{1,5}(?:\.\d+)?) ?([smhd])", value.strip())):
-        raise ValueError("must be a length of time such as 30s, 15m, 12h or 14d")
-    return timedelta(**{_UNITS[found[2]]: float(found[1])})
+def _span_or_off(value: Any) -> Any:
+    return None if isinstance(value, str) and value.strip().lower() == "off" else parse_span(value)
 
 
 def _words(value: Any) -> Any:
@@ -69,6 +63,7 @@ class Settings(BaseSettings):
     max_storage: ByteSize | None = None
 
     resolve_after: Span = timedelta(hours=24)
+    recovered_after: Annotated[timedelta | None, BeforeValidator(_span_or_off)] = timedelta(minutes=10)
     silent_after: Span = timedelta(minutes=15)
     alerts_file: Path | None = None
     alert_urls: Annotated[list[str], NoDecode, BeforeValidator(lambda v: v.split() if isinstance(v, str) else v)] = []

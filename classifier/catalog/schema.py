@@ -43,7 +43,7 @@ class Cause(Struct, forbid_unknown_fields=True, kw_only=True):
     collect: list[str] = []
     meaning: str
     docs: Annotated[str, Meta(pattern=r"^(https?://|$)")] = ""
-    signatures: Annotated[list[Signature], Meta(min_length=1)]
+    signatures: list[Signature]
     details: list[str] = []
     tables: dict[str, Any] = {}
     derive: dict[str, str] = {}
@@ -103,6 +103,8 @@ class Runtime(Struct, forbid_unknown_fields=True, kw_only=True):
     steps: list[Step] = []
     ready: list[Pattern | str] = []
     stops: list[Pattern | str] = []
+    stops_silently: bool = False
+    """It may stop in order with no line that says so, and add its next start to the same file."""
     loading: list[Pattern | str] = []
     loaded: list[Pattern | str] = []
     scheduled: list[Pattern | str] = []

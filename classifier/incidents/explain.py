@@ -8,8 +8,8 @@ from classifier.catalog import Catalog, Cause
 from classifier.catalog.templates import inert, render
 from classifier.failures.facts import complete_facts
 from classifier.incidents.incident import UNKNOWN, Incident, Verdict
-from classifier.records import Sample
-from ingest.chunk import Run
+from classifier.records import Lead, Sample
+from ingest.chunk import NODE_PREFIX, Run
 
 _TITLE_CHARS = 140
 _LIBRARY = re.compile(r"-packages/|/lib/python|^<|/pkg/mod/|/go/src/|/rustc/|\.cargo/|^(?:java|jdk|sun|io\.netty)[./]")
@@ -35,20 +35,21 @@ def general_remedy(cause: Cause) -> str:
     return render(cause.remedy, template_values(cause, {}, {})) or ""
 
 
-def name_cause(incident: Incident, sample: Sample, verdict: Verdict, catalog: Catalog) -> None:
+def name_cause(incident: Incident, lead: Lead, verdict: Verdict, catalog: Catalog) -> None:
     """Overrules the signatures. The fingerprint and the severity stay."""
+    sample = lead.sample
     was_known, incident.cause = incident.cause.id != UNKNOWN, verdict
     if cause := catalog.causes.get(verdict.id):
         if verdict.id != sample.cause:
             incident.facts = dict(complete_facts(cause.id, (), sample.text, catalog))
-        explain(incident, cause)
+        explain(incident, cause, lead.run)
     elif was_known:
         incident.title, incident.meaning, incident.docs = as_title(sample.text), None, None
         incident.remedy = unknown_remedy(sample)
 
 
-def explain(incident: Incident, cause: Cause, run: Run | None = None) -> None:
-    """Fills in what the catalog says about the incident's cause. A node's incident names the `run` to look at."""
+def explain(incident: Incident, cause: Cause, run: Run) -> None:
+    """Fills in what the catalog says about the incident's cause. `run` is the one to look at."""
     place = {
         "model": incident.model or "",
         "runtime": incident.runtime or "",
@@ -56,11 +57,11 @@ def explain(incident: Incident, cause: Cause, run: Run | None = None) -> None:
         "namespace": incident.namespace or "",
         # Outside Kubernetes a workload is a file's name or a tag, which kubectl does not know.
         "workload": incident.workload if incident.namespace or incident.pods else "",
-        "pod": next(iter(incident.pods), ""),
-        "container": next(iter(incident.containers), ""),
+        "pod": run.pod or next(iter(incident.pods), ""),
+        "container": run.container or next(iter(incident.containers), ""),
         "node": next(iter(incident.nodes), ""),
     }
-    if run:
+    if incident.workload.startswith(NODE_PREFIX):
         place |= {"namespace": run.namespace, "pod": run.pod, "container": run.container, "workload": ""}
     known = {**cause.tables, **{name: value for name, value in place.items() if value}, **incident.facts}
     title = render(cause.title, known, strict=True) if cause.title else None

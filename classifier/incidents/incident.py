@@ -6,6 +6,10 @@ from typing import Literal
 
 Severity = Literal["critical", "error", "warning"]
 Pattern = Literal["crash_loop", "retry_storm", "repeated", "single"]
+Condition = Literal["down", "degraded", "recovered", "gone"]
+CONDITIONS: tuple[Condition | None, ...] = ("down", "degraded", None, "recovered", "gone")
+"""In the order to read them in. None is for when the logs do not say."""
+OVER: tuple[Condition, ...] = ("recovered", "gone")
 SEVERITIES: tuple[Severity, ...] = ("critical", "error", "warning")
 UNKNOWN = "unknown"
 
@@ -76,6 +80,18 @@ class Rollout:
 
 
 @dataclass
+class Impact:
+    """Of the latest episode. What the logs do not say is None."""
+
+    pods_failing: int | None = None
+    pods_total: int | None = None
+    pods_ready: int | None = None
+    """Now, as Kubernetes says."""
+    requests_failed: int | None = None
+    requests_total: int | None = None
+
+
+@dataclass
 class Incident:
     fingerprint: str
     title: str
@@ -100,7 +116,7 @@ class Incident:
     grouped_by: str
     """What its failures have in common."""
     exceptions: list[TracedException]
-    """Its first failure's chain, root first."""
+    """The chain of the failure that its evidence shows, root first."""
     episodes: list[Episode]
     """The latest hundred."""
     crashes: int
@@ -109,3 +125,6 @@ class Incident:
     nodes: list[str]
     images: list[str]
     rollout: Rollout | None = None
+    condition: Condition | None = None
+    recovered_at: datetime | None = None
+    impact: Impact = field(default_factory=Impact)

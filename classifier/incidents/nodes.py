@@ -5,7 +5,7 @@ from classifier.failures import fingerprint_v1
 from classifier.failures.depth import is_exception_or_cause
 from classifier.incidents.incident import Incident
 from classifier.incidents.settle import Entry
-from classifier.records import EPISODE_GAP, Role, Sample
+from classifier.records import Role, Sample
 from ingest.chunk import NODE_PREFIX
 
 CAUSE = "gpu.node-unhealthy"
@@ -26,11 +26,9 @@ def blames_node(entry: Entry) -> bool:
     return sample.cause.startswith("gpu.") or bool(entry.summary.run.pod and is_serious)
 
 
-def most_telling_first(entries: list[Entry]) -> list[Entry]:
-    """Last month's Xid does not explain today's trouble. A Node's count of GPUs does not say when it fell."""
-    dated = [entry.tally.last for entry in entries if "capacity" not in entry.tally.sample.facts]
-    recent = max(dated, default=0) - EPISODE_GAP
-    return sorted(entries, key=lambda entry: (entry.tally.last < recent, entry.tally.sample.precedence))
+def is_undated(sample: Sample) -> bool:
+    """A Node's count of GPUs does not say when it fell, so it is no later news than the Xid that explains it."""
+    return sample.cause == CAUSE and "capacity" in sample.facts
 
 
 def is_rejection(sample: Sample) -> bool:

@@ -1,8 +1,11 @@
-"""Step 7: weighs a workload's tallies against each other. This sees what no window of lines can."""
+"""Step 7: weighs a workload's tallies against each other. This sees what no window of lines can.
+
+Each rule looks less than an hour away, so that a workload's past can be closed and left alone.
+"""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -12,9 +15,14 @@ from classifier.failures.depth import (
     is_symptom,
     may_be_fallout,
 )
+from classifier.incidents.excuses import is_excused
+from classifier.incidents.incident import UNKNOWN
 from classifier.reading.summary import RunSummary
-from classifier.records import Role, Tally
+from classifier.records import EPISODE_GAP, HALF_HOUR, Moment, Role, Tally
+from classifier.starts.life import Life
 from classifier.starts.silent_exits import silent_exits
+from classifier.starts.stalls import stalls
+from classifier.starts.unlogged import Unlogged
 from ingest.timestamps import MINUTE, SECOND
 
 # The kubelet backs off for up to five minutes, and goes on saying so.
@@ -27,8 +35,14 @@ class Entry:
     summary: RunSummary
     tally: Tally
     fatal: int
-    """The tally's own figure, unless Kubernetes saw more deaths."""
+    """The tally's own figure, unless Kubernetes saw more deaths or the run's life excuses them."""
+    excused: int
+    unlogged: Unlogged | None = None
     absorbed: list["Entry"] = field(default_factory=list)
+
+    @property
+    def last(self) -> Moment:
+        return Moment(self.tally.last, self.summary.run.key, max(self.tally.last_position, self.tally.sample.position))
 
 
 class _Killers:
@@ -40,17 +54,17 @@ class _Killers:
         # None stands for any pod, or any time.
         self._index: defaultdict[tuple[str | None, int | None], list[Entry]] = defaultdict(list)
         for entry in entries:
-            for key in product((entry.summary.run.pod, None), (entry.tally.bucket, None)):
+            for key in product((entry.summary.run.pod, None), (entry.tally.first // HALF_HOUR, None)):
                 self._index[key].append(entry)
 
     def near(self, entry: Entry, *, has_log: bool) -> list[Entry]:
         """Gives those of its own pod first, and each pod's best first."""
-        pod, bucket = entry.summary.run.pod, entry.tally.bucket
-        buckets = (0, bucket - 1, bucket, bucket + 1) if bucket else (None,)
+        pod, own = entry.summary.run.pod, entry.tally.first // HALF_HOUR
+        half_hours = (0, own - 1, own, own + 1) if own else (None,)
         found: list[Entry] = []
         for owner in (pod, "") if pod else (None,):
             found += sorted(
-                (each for at in buckets for each in self._index.get((owner, at), ())), key=self._ranks.__getitem__
+                (each for at in half_hours for each in self._index.get((owner, at), ())), key=self._ranks.__getitem__
             )
         # A pasted log with no times may be that of any pod that kubectl lists as failing.
         if pod and not has_log and is_symptom(entry.tally.sample.depth) and self._counts[pod] < 2:
@@ -58,22 +72,23 @@ class _Killers:
         return found
 
 
-def settle(summaries: Sequence[RunSummary], catalog: Catalog) -> list[Entry]:
+def settle(life: Life, catalog: Catalog) -> list[Entry]:
     """Gives the tallies that count, each with those that were only its consequences."""
-    pairs = [(summary, tally) for summary in summaries for tally in summary.tallies.values()]
-    entries = [Entry(summary, tally, tally.fatal) for summary, tally in (*pairs, *silent_exits(summaries, catalog))]
+    summaries = life.summaries
+    entries = [_entry(summary, tally) for summary in summaries for tally in summary.tallies.values()]
+    deaths = _deaths(entries)
+    stuck = list(stalls(life, deaths, catalog))
+    stuck_to_the_end = {stall.start for stall in stuck if not _got_going(stall)}
+    for each in (*stuck, *silent_exits(life, stuck_to_the_end, catalog)):
+        entries.append(_entry(each.start.summary, each.tally(catalog), each))
     entries.sort(key=lambda entry: (entry.tally.sample.precedence, entry.summary.run.pod, entry.tally.fingerprint))
-    reported = {(entry.summary.run, entry.tally.fingerprint) for entry in entries if entry.tally.role is Role.FAILURE}
-    outcomes = _outcomes(summaries)
-    entries = [
-        entry
-        for entry in entries
-        if not (entry.tally.role is Role.ECHO and (entry.summary.run, entry.tally.fingerprint) in reported)
-        and not _is_over(entry, outcomes)
-    ]
-    entries = _without_restatements(entries)
-    _mark_last_words(entries, summaries)
+    entries = _without_repeats([entry for entry in entries if not _is_over(entry, life)])
+    _mark_last_words(entries, deaths, life)
+    for entry in entries:
+        if is_excused(entry.summary, entry.tally, life, fatal=bool(entry.fatal)):
+            entry.fatal, entry.excused = 0, entry.tally.count
 
+    stalled = [entry for entry in entries if entry.unlogged and entry.unlogged.covers]
     killers = _Killers(
         [each for each in entries if each.tally.role is not Role.TENTATIVE and _can_explain(each, catalog)]
     )
@@ -84,78 +99,98 @@ def settle(summaries: Sequence[RunSummary], catalog: Catalog) -> list[Entry]:
         explainable = sample.from_kubernetes or may_be_fallout(sample.depth)
         candidates = killers.near(entry, has_log=entry.summary.run.pod in pods_with_logs) if explainable else []
         deeper = next((other for other in candidates if _explains(other, entry)), None)
+        deeper = deeper or next((stall for stall in stalled if _follows_from_stall(entry, stall)), None)
         kept[entry] = kept.get(deeper, entry) if deeper else entry
         if kept[entry] is not entry:
             kept[entry].absorbed.append(entry)
     return [entry for entry in entries if kept[entry] is entry]
 
 
-def _outcomes(summaries: Sequence[RunSummary]) -> dict[tuple[str, str], list[int]]:
-    """Gives the times at which Kubernetes said that each pod was scheduled, ready or going away."""
-    times: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-    for summary in summaries:
-        for mark in summary.marks if summary.from_kubernetes else ():
-            times[summary.run.pod, mark.kind].append(mark.time)
-    return times
+def _entry(summary: RunSummary, tally: Tally, unlogged: Unlogged | None = None) -> Entry:
+    return Entry(summary, tally, tally.fatal, tally.excused, unlogged)
 
 
-def _is_over(entry: Entry, outcomes: dict[tuple[str, str], list[int]]) -> bool:
-    """A pod that waited for a node and got one, or failed probes while it started or stopped, did not fail."""
+def _deaths(entries: list[Entry]) -> dict[str, list[int]]:
+    """Gives the times at which Kubernetes saw a container of each pod die, in order."""
+    deaths: dict[str, list[int]] = {}
+    for entry in sorted(entries, key=lambda entry: entry.tally.first):
+        if entry.tally.sample.from_kubernetes and entry.fatal:
+            deaths.setdefault(entry.summary.run.pod, []).append(entry.tally.first)
+    return deaths
+
+
+def _got_going(stall: Unlogged) -> bool:
+    return any(beat.kind in ("working", "idle") and beat.last >= stall.time for beat in stall.start.beats)
+
+
+def _is_over(entry: Entry, life: Life) -> bool:
+    """A pod that soon got its node, or failed probes only while it started or stopped, did not fail."""
     until, pod, tally = entry.tally.sample.until, entry.summary.run.pod, entry.tally
     if not until or not pod:
         return False
-    reached = outcomes.get((pod, until), [])
-    if until == "ready":
-        stopping = any(abs(time - tally.first) <= _LOG_LAG for time in outcomes.get((pod, "stops"), []))
-        return stopping or (bool(reached) and tally.last <= min(reached))
-    return any(not time or time >= tally.first - SECOND for time in reached)
+    # A longer wait stays, as an incident that has recovered.
+    soon = (life.pods.created(pod, tally.first) or tally.first) + EPISODE_GAP
+    reached = life.pods.times(pod, until)
+    if until == "scheduled":
+        return any(not time or not tally.first or tally.first - SECOND <= time <= soon for time in reached)
+    if any(abs(time - tally.first) <= _LOG_LAG for time in life.pods.times(pod, "stops")):
+        return True
+    return not life.pods.had_been_ready(pod, tally.last) and any(tally.last <= time <= soon for time in reached)
 
 
-def _without_restatements(entries: list[Entry]) -> list[Entry]:
-    """A pod's status repeats what an Event counts: that it was refused a node, an image or a device."""
+def _without_repeats(entries: list[Entry]) -> list[Entry]:
+    """Leaves out an echo whose original is in its run, and a pod's status where an Event counts the same refusal."""
+    originals: defaultdict[Hashable, list[Tally]] = defaultdict(list)
 
-    def key(entry: Entry) -> tuple[str, str, str, int]:
+    def echoed(entry: Entry) -> Hashable:
+        return entry.summary.run, entry.tally.fingerprint
+
+    def restated(entry: Entry) -> Hashable:
         summary = entry.summary
         return summary.run.pod, summary.origin.pod_uid, entry.tally.fingerprint, entry.tally.sample.depth
 
-    counted = {key(entry) for entry in entries if entry.summary.is_event}
-    return [
-        entry
-        for entry in entries
-        if not entry.summary.from_kubernetes or entry.summary.is_event or entry.fatal or key(entry) not in counted
-    ]
+    def is_repeat(entry: Entry) -> bool:
+        is_status = entry.summary.from_kubernetes and not entry.summary.is_event and not entry.fatal
+        key = echoed(entry) if entry.tally.role is Role.ECHO else restated(entry) if is_status else None
+        return any(_overlap(entry.tally, other, EPISODE_GAP) for other in originals.get(key, ()))
 
-
-def _mark_last_words(entries: list[Entry], summaries: Sequence[RunSummary]) -> None:
-    """An exception that is the last thing a container logged before it died is what ended it."""
-    deaths: defaultdict[str, list[int]] = defaultdict(list)
     for entry in entries:
-        if entry.tally.sample.from_kubernetes and entry.fatal:
-            deaths[entry.summary.run.pod].append(entry.tally.first)
-    for times in deaths.values():
-        times.sort()
-    latest: defaultdict[tuple[str, str, str], int] = defaultdict(int)
-    for summary in summaries:
-        if summary.ending and not summary.from_kubernetes and " " not in summary.run.instance:
-            container = (summary.run.pod, summary.origin.pod_uid, summary.run.container)
-            latest[container] = max(latest[container], summary.ending.line.time)
+        if entry.tally.role is Role.FAILURE:
+            originals[echoed(entry)].append(entry.tally)
+        if entry.summary.is_event:
+            originals[restated(entry)].append(entry.tally)
+    return [entry for entry in entries if not is_repeat(entry)]
+
+
+def _mark_last_words(entries: list[Entry], deaths: dict[str, list[int]], life: Life) -> None:
+    """An exception that is the last thing a container logged before it died is what ended it."""
     for entry in entries:
         summary, tally = entry.summary, entry.tally
+        if entry.fatal or entry.excused or entry.unlogged or tally.role is not Role.FAILURE:
+            continue
         end = summary.ending.line.time if summary.ending else 0
-        if entry.fatal or tally.role is not Role.FAILURE or not summary.run.pod or summary.from_kubernetes:
+        is_last = tally.last and end - tally.last <= 2 * SECOND
+        if not is_last or not summary.run.pod or summary.from_kubernetes or is_symptom(tally.sample.depth):
             continue
-        if not tally.last or end - tally.last > 2 * SECOND or is_symptom(tally.sample.depth):
-            continue
-        restarted = latest[summary.run.pod, summary.origin.pod_uid, summary.run.container] > end
-        stopped = any(mark.kind == "stops" for mark in summary.marks)
-        times = deaths[summary.run.pod]
+        start, times = life.starts_by_run[summary.run][-1], deaths.get(summary.run.pod, [])
         died = bisect_left(times, end - SECOND) < bisect_left(times, end + 10 * SECOND + 1)
-        entry.fatal = int(died or (restarted and not stopped and is_exception_or_cause(tally.sample.depth)))
+        restarted = bool(start.next_run) and not start.first("stops")
+        entry.fatal = int(died or (restarted and is_exception_or_cause(tally.sample.depth)))
 
 
 def _can_explain(entry: Entry, catalog: Catalog) -> bool:
     cause = catalog.causes.get(entry.tally.sample.cause)
     return bool(entry.fatal or (cause and cause.impact == "down"))
+
+
+def _follows_from_stall(entry: Entry, stall: Entry) -> bool:
+    """A server that is stuck fails its probes, and may be killed for that."""
+    assert stall.unlogged and stall.unlogged.covers
+    sample, (since, until) = entry.tally.sample, stall.unlogged.covers
+    is_fallout = sample.from_kubernetes and may_be_fallout(sample.depth) and _same_pod(entry, stall)
+    # The probes of a start have been failing since it began.
+    began = since if stall.unlogged.start.was_ready else max(since - EPISODE_GAP, stall.unlogged.start.began.time)
+    return is_fallout and began <= entry.tally.last and entry.tally.first - _LOG_LAG <= until
 
 
 def _standing(entry: Entry) -> tuple[int, bool]:
@@ -166,23 +201,46 @@ def _explains(deeper: Entry, entry: Entry) -> bool:
     sample, other = entry.tally.sample, deeper.tally.sample
     if deeper is entry or (sample.model and other.model and sample.model != other.model):
         return False
-    if sample.from_kubernetes and other.from_kubernetes:
-        # A pod that could not be scheduled or pulled then, and crashes now, has two troubles.
-        same = sample.cause == other.cause
-        related = other.depth > sample.depth and (same or (may_be_fallout(sample.depth) and bool(deeper.fatal)))
-        related |= other.depth > sample.depth and is_symptom(sample.depth) and _same_pod(deeper, entry)
-        related &= same or other.until != "scheduled"
-    elif sample.from_kubernetes:
-        related = bool(deeper.fatal) and _standing(deeper) > _standing(entry) and may_be_fallout(sample.depth)
-        related |= sample.cause == other.cause
+    if sample.from_kubernetes:
+        related = _statement_explains(deeper, entry) if other.from_kubernetes else _log_explains(deeper, entry)
     else:
-        is_fallout = is_symptom(sample.depth)
-        was_killed = other.from_kubernetes and bool(entry.fatal) and sample.cause not in ("unknown", other.cause)
-        related = bool(deeper.fatal) and other.depth > sample.depth and (is_fallout or was_killed)
-        related &= other.from_kubernetes or deeper.summary is entry.summary
+        related = _death_explains(deeper, entry)
     lag = _STATE_LAG if sample.from_kubernetes and is_symptom(sample.depth) else _LOG_LAG
-    one, two = entry.tally, deeper.tally
-    return related and (not one.first or not two.first or (one.first - lag <= two.last and two.first - lag <= one.last))
+    return related and _overlap(entry.tally, deeper.tally, lag)
+
+
+def _statement_explains(deeper: Entry, statement: Entry) -> bool:
+    sample, other = statement.tally.sample, deeper.tally.sample
+    if other.depth <= sample.depth or sample.cause == other.cause:
+        return other.depth > sample.depth
+    if other.until == "scheduled":
+        return False  # A pod that could not be scheduled then, and crashes now, has two troubles.
+    if is_symptom(sample.depth) and _same_pod(deeper, statement):
+        return True
+    return may_be_fallout(sample.depth) and bool(deeper.fatal)
+
+
+def _log_explains(deeper: Entry, statement: Entry) -> bool:
+    sample = statement.tally.sample
+    if sample.cause == deeper.tally.sample.cause:
+        return True
+    return bool(deeper.fatal) and _standing(deeper) > _standing(statement) and may_be_fallout(sample.depth)
+
+
+def _death_explains(death: Entry, logged: Entry) -> bool:
+    """A death explains its own run's symptoms. One that Kubernetes saw also explains how the process went down."""
+    sample, other = logged.tally.sample, death.tally.sample
+    if not death.fatal or other.depth <= sample.depth:
+        return False
+    if not other.from_kubernetes:
+        return is_symptom(sample.depth) and death.summary is logged.summary
+    was_ended = bool(logged.fatal or logged.excused) and sample.cause not in (UNKNOWN, other.cause)
+    return is_symptom(sample.depth) or was_ended
+
+
+def _overlap(one: Tally, other: Tally, lag: int) -> bool:
+    """What has no time may have been at any."""
+    return not one.first or not other.first or (one.first - lag <= other.last and other.first - lag <= one.last)
 
 
 def _same_pod(one: Entry, other: Entry) -> bool:

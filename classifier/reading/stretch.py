@@ -35,7 +35,7 @@ class Stretch(NamedTuple):
         ending: Ending | None = None
         for chunk in reversed(self.wanted):
             if earlier := ending_of(chunk, catalog, masker):
-                ending = earlier.plus(ending)
+                ending = ending.following(earlier) if ending else earlier
                 if ending.progress:
                     break
         return StretchReading(read(parts, wanted, catalog), beats, ending)

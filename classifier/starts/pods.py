@@ -1,13 +1,37 @@
 """What a workload's runs say about its pods: which are ready, and which revision each belongs to."""
 
+from bisect import bisect_right, insort
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from classifier.catalog.templates import inert
 from classifier.incidents.incident import Incident, Revision, Rollout
 from classifier.reading.summary import RunSummary
 from classifier.records import Mark
+from ingest.collectors.kubernetes import DELETED
+
+Readiness = Literal["ready", "unready", "going", ""]
+"""A pod is going once it has finished or is being deleted. Empty means that Kubernetes has not said."""
+_EVER = 2**62
+
+
+@dataclass
+class _Namesake:
+    """What Kubernetes said of one pod, of those that have had a name."""
+
+    first: int = _EVER
+    changes: list[tuple[int, bool]] = field(default_factory=list)
+    """When it turned ready or unready, in order."""
+    going: int | None = None
+    deleted: bool = False
+
+    def readiness(self, time: int) -> Readiness:
+        if self.going is not None and self.going <= time:
+            return "going"
+        at = bisect_right(self.changes, (time, True))
+        return "ready" if at and self.changes[at - 1][1] else "unready"
 
 
 @dataclass
@@ -16,29 +40,34 @@ class _Pod:
 
     began: int = 0
     revision: str = ""
-    image: str = ""
     node: str = ""
     kind: str = ""
     marks: list[Mark] = field(default_factory=list)
-    states: dict[str, list[Mark]] = field(default_factory=dict)
-    """What Kubernetes said of each pod that has had the name, by uid."""
+    namesakes: dict[str, _Namesake] = field(default_factory=dict)
+    """By uid."""
 
-    @property
-    def state(self) -> str:
-        """Gives `ready`, `stops` or `status` (not ready), or nothing if Kubernetes has not said."""
-        lives = [(min(mark.time for mark in marks), _state(marks)) for marks in self.states.values()]
-        return max(lives, key=lambda life: (life[0], life[1] != "stops", life[1]), default=(0, ""))[1]
+    def at(self, time: int = _EVER) -> _Namesake | None:
+        born = [each for each in self.namesakes.values() if each.first <= time]
+        return max(born, key=lambda each: (each.first, each.going is None, each.readiness(time)), default=None)
 
+    def readiness(self, time: int = _EVER) -> Readiness:
+        return namesake.readiness(time) if (namesake := self.at(time)) else ""
 
-def _state(marks: list[Mark]) -> str:
-    """A pod that is going turns unready afterwards, and never comes back."""
-    return max(marks, key=lambda mark: (mark.kind == "stops", mark.time, mark.kind == "ready")).kind
+    def note(self, summary: RunSummary, mark: Mark) -> None:
+        namesake = self.namesakes.setdefault(summary.origin.pod_uid, _Namesake())
+        namesake.first = min(namesake.first, mark.time)
+        if mark.kind == "stops":
+            namesake.going = mark.time if namesake.going is None else min(namesake.going, mark.time)
+            namesake.deleted |= summary.run.instance.endswith(f" {DELETED}")
+        else:
+            insort(namesake.changes, (mark.time, mark.kind == "ready"))
 
 
 class Pods:
     def __init__(self, summaries: Sequence[RunSummary]) -> None:
         self._pods: defaultdict[str, _Pod] = defaultdict(_Pod)
         self._images: dict[str, str] = {}
+        self._times: dict[tuple[str, str], list[int]] = {}
         born: dict[tuple[str, str], int] = {}
         for summary in summaries:
             if summary.began and summary.origin.revision:
@@ -52,8 +81,9 @@ class Pods:
             pod.marks += summary.marks
             pod.node = origin.node or pod.node
             for mark in summary.marks if summary.from_kubernetes else ():
+                self._times.setdefault((summary.run.pod, mark.kind), []).append(mark.time)
                 if mark.kind in ("ready", "stops") or "phase" in mark.facts:
-                    pod.states.setdefault(origin.pod_uid, []).append(mark)
+                    pod.note(summary, mark)
             if origin.revision and origin.image:
                 self._images[origin.revision] = origin.image
             if origin.revision and (began := born.get((summary.run.pod, origin.revision), 0)) >= pod.began:
@@ -61,9 +91,13 @@ class Pods:
         newest_pods = sorted(self._pods.values(), key=lambda pod: (pod.began, pod.revision), reverse=True)
         if self.ready or self.unready:
             # An undo deletes the newest pods, and may leave the old ones as they are.
-            newest_pods.sort(key=lambda pod: pod.state == "stops")
+            newest_pods.sort(key=lambda pod: pod.readiness() == "going")
         earlier = [revision for (_, revision), _ in sorted(born.items(), key=lambda item: item[1], reverse=True)]
         self._revisions = list(dict.fromkeys([*(pod.revision for pod in newest_pods if pod.revision), *earlier]))
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._pods)
 
     def marks(self, pod: str) -> list[Mark]:
         return self._pods[pod].marks
@@ -71,17 +105,42 @@ class Pods:
     def node(self, pod: str) -> str:
         return self._pods[pod].node if pod else ""
 
+    def readiness(self, pod: str, time: int = _EVER) -> Readiness:
+        return self._pods[pod].readiness(time) if pod in self._pods else ""
+
+    def with_readiness(self, *wanted: Readiness, time: int = _EVER) -> set[str]:
+        return {name for name, pod in self._pods.items() if pod.readiness(time) in wanted}
+
+    def times(self, pod: str, kind: str) -> list[int]:
+        """Gives when Kubernetes said that the pod was scheduled, ready or going."""
+        return self._times.get((pod, kind), [])
+
+    def created(self, pod: str, time: int) -> int:
+        """Gives when the pod that had the name at that time was created, if Kubernetes has said."""
+        return namesake.first if (namesake := self._pods[pod].at(time)) else 0
+
+    def had_been_ready(self, pod: str, time: int) -> bool:
+        namesake = self._pods[pod].at(time)
+        return bool(namesake and any(ready for since, ready in namesake.changes if since < time))
+
+    def going_since(self, pod: str, time: int = _EVER) -> int | None:
+        return namesake.going if (namesake := self._pods[pod].at(time)) else None
+
+    def is_deleted(self, pod: str, time: int = _EVER) -> bool:
+        namesake = self._pods[pod].at(time)
+        return bool(namesake and namesake.deleted and namesake.readiness(time) == "going")
+
     def is_superseded(self, pod: str) -> bool:
         revision = self._pods[pod].revision
         return bool(revision) and revision != self._revisions[0]
 
     @property
     def unready(self) -> int:
-        return sum(pod.state == "status" for pod in self._pods.values())
+        return sum(pod.readiness() == "unready" for pod in self._pods.values())
 
     @property
     def ready(self) -> int:
-        return sum(pod.state == "ready" for pod in self._pods.values())
+        return sum(pod.readiness() == "ready" for pod in self._pods.values())
 
     def rollout(self, failing: set[str], incident: Incident) -> Rollout | None:
         failed = {self._pods[name].revision for name in failing} - {""}
@@ -90,7 +149,7 @@ class Pods:
         revisions = []
         for revision in self._revisions[:5]:
             pods = {name: pod for name, pod in self._pods.items() if pod.revision == revision}
-            counted = [name for name, pod in pods.items() if pod.state != "stops" or name in failing]
+            counted = [name for name, pod in pods.items() if pod.readiness() != "going" or name in failing]
             image, superseded = self._images.get(revision), revision != self._revisions[0]
             revisions.append(Revision(revision, image, len(failing & pods.keys()), len(counted), superseded))
         good = next((revision for revision in revisions[1:] if revision.name not in failed), None)

@@ -20,6 +20,7 @@ ready:
 stops:
   - '^Torchserve stopped\.'
   - 'Inference model server stopped'
+stops_silently: true
 attempts:
   - '^Invoking custom service failed\.'
 harmless:

@@ -6,12 +6,14 @@ from datetime import timedelta
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
+from classifier.incidents.incident import OVER
 from store.alerts.tables import alert_candidates as candidates
 from store.database.tables import incidents, notices
 from store.incidents.changes import NEEDS_ATTENTION
 
 _OWN_INCIDENT = incidents.c.id == candidates.c.incident_id
 _DESERVES_ALERT = incidents.c.status.in_(NEEDS_ATTENTION) & (incidents.c.severity != "warning")
+_STILL_HURTS = sa.func.coalesce(incidents.c.condition, "").not_in(OVER)
 
 
 def take_notices(connection: sa.Connection) -> set[int]:
@@ -56,9 +58,10 @@ def start_waits(connection: sa.Connection, wait: timedelta, max_age: timedelta) 
 
 def take_due(connection: sa.Connection) -> dict[int, str]:
     """Gives the event of each incident whose wait is over, and of those that wait in the same groups."""
-    is_due = candidates.c.due_at <= sa.func.now()
+    # One that has recovered by then stays due, so that it is told of as soon as it fails again.
+    is_due = (candidates.c.due_at <= sa.func.now()) & _STILL_HURTS
     groups = sa.select(incidents.c.group_id).where(_OWN_INCIDENT, is_due).correlate(None)
-    along = candidates.c.due_at.is_not(None) & incidents.c.group_id.in_(groups)
+    along = candidates.c.due_at.is_not(None) & _STILL_HURTS & incidents.c.group_id.in_(groups)
     query = sa.select(candidates.c.incident_id, candidates.c.event).where(_OWN_INCIDENT, is_due | along)
     due: dict[int, str] = dict(connection.execute(query).all())
     if due:

@@ -8,6 +8,8 @@ import msgspec
 import psycopg
 import sqlalchemy as sa
 
+from ingest.timestamps import from_datetime
+
 OUTAGES = (sa.exc.DBAPIError, sa.exc.TimeoutError, psycopg.Error)
 """What the database raises when it is down, full, read-only or out of connections."""
 FAULTS = (sa.exc.DataError, sa.exc.IntegrityError, psycopg.DataError, psycopg.IntegrityError)
@@ -113,3 +115,8 @@ def columns(rows: Iterable[Sequence[Any]]) -> list[list[Any]]:
 def reason(error: BaseException) -> str:
     """Gives the database's own words, without the statement."""
     return " ".join(str(getattr(error, "orig", None) or error).split())[:300]
+
+
+def now_of(connection: sa.Connection) -> int:
+    """Gives the transaction's time in microseconds. The database's is the one clock that all replicas share."""
+    return from_datetime(next(cursor_of(connection).execute("SELECT now()"))[0])

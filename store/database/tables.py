@@ -10,6 +10,8 @@ from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 metadata = sa.MetaData()
 _MOMENT = sa.DateTime(timezone=True)
+_PLACE = ("workload", "namespace", "cluster")
+NEVER = 2**63 - 1
 
 
 def _required(kind: Any, *names: str, **options: Any) -> list[sa.Column[Any]]:
@@ -18,6 +20,10 @@ def _required(kind: Any, *names: str, **options: Any) -> list[sa.Column[Any]]:
 
 def _optional(kind: Any, *names: str) -> list[sa.Column[Any]]:
     return [sa.Column(name, kind) for name in names]
+
+
+def _key(*names: str) -> list[sa.Column[Any]]:
+    return [sa.Column(name, sa.Text, primary_key=True) for name in names]
 
 
 def _id() -> sa.Column[int]:
@@ -43,7 +49,7 @@ runs = sa.Table(
     sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
     *_required(sa.Text, "cluster", "namespace", "pod", "container", "instance", "workload"),
     *_required(sa.LargeBinary, "origin"),
-    sa.Index("runs_by_workload", "workload", "cluster"),
+    sa.Index("runs_by_workload", "workload", "cluster", "pod"),
     sa.Index("runs_by_pod", "pod", "namespace", "cluster"),
 )
 
@@ -58,6 +64,8 @@ chunks = sa.Table(
     *_required(sa.Text, "text"),
     # For each line, or empty: a big-endian 64-bit time, a stream's letter, a big-endian 64-bit line number.
     *_required(sa.LargeBinary, "times", "streams", "numbers"),
+    # The first time with a year that its log has, for the lines that have none.
+    *_required(sa.BigInteger, "dated", server_default="0"),
     sa.Index("chunks_in_run", "run_id", "order_time", "order_offset", "id", postgresql_include=["count"]),
     sa.Index("chunks_by_time", "order_time"),
     postgresql_partition_by="RANGE (day)",
@@ -100,6 +108,8 @@ run_states = sa.Table(
     *_required(sa.BigInteger, "order_time", "order_offset", "chunk_id", "began", "ended", "received"),
     *_required(sa.Boolean, "open_ended"),
     *_optional(sa.LargeBinary, "ending"),
+    # When `whydown ship` last said that it has sent all that there is. Ingest writes this.
+    *_required(sa.BigInteger, "heard", server_default="0"),
 )
 
 packs = sa.Table(
@@ -124,6 +134,20 @@ tallies = sa.Table(
     sa.Column("bucket", sa.BigInteger, primary_key=True),
     *_required(sa.BigInteger, "received"),
     *_required(sa.LargeBinary, "tally"),
+    # When its bucket ends. That is never for failures with no time, so that they are always read.
+    *_required(sa.BigInteger, "ends", server_default=str(NEVER)),
+    sa.Index("tallies_by_time", "run_id", "ends"),
+)
+
+traffic = sa.Table(
+    "traffic",
+    metadata,
+    *(sa.Column(name, sa.BigInteger, primary_key=True) for name in ("run_id", "half_hour")),
+    *_required(sa.BigInteger, "received"),
+    # Whether any beat says if requests wait.
+    *_required(sa.Boolean, "has_gauges"),
+    *_required(sa.LargeBinary, "beats"),
+    sa.Index("traffic_with_gauges", "run_id", "half_hour", postgresql_where=sa.text("has_gauges")),
 )
 
 marks = sa.Table(
@@ -159,7 +183,44 @@ workloads = sa.Table(
     *_required(ARRAY(sa.Text), "models"),
     *_required(sa.Integer, "ready_pods", "unready_pods"),
     *_required(sa.Text, "runtime", "node"),
+    # Its episodes before this time are rows of `episodes`, and are not worked out again.
+    *_required(sa.BigInteger, "closed_before", server_default="0"),
+    # When to look at it again, though nothing has failed.
+    *_optional(_MOMENT, "due_at"),
+    # Whether requests, or any lines at all, could change its incidents; and whether its last grouping raised.
+    *_required(sa.Boolean, "awaits_traffic", "awaits_lines", "ungrouped", server_default=sa.false()),
+    sa.Index("workloads_by_due", "due_at", postgresql_where=sa.text("due_at IS NOT NULL")),
 )
+
+# Says which of a workload's pods are worth reading. The runs that have no pod share the row of the empty name.
+pods = sa.Table(
+    "pods",
+    metadata,
+    *_key(*_PLACE, "pod"),
+    *_required(sa.BigInteger, "first", "last"),
+    *_required(sa.BigInteger, "failed", server_default="0"),
+    # Kubernetes lists it, or it may be stuck.
+    *_required(sa.Boolean, "live", server_default=sa.false()),
+    # The times of its lines that the incidents do not reflect yet.
+    *_optional(sa.BigInteger, "changed_from", "changed_until"),
+    sa.Index("pods_by_last", *_PLACE, "last"),
+    sa.Index("pods_that_failed", *_PLACE, "failed", postgresql_where=sa.text("failed > 0")),
+    sa.Index("pods_of_note", *_PLACE, postgresql_where=sa.text("live OR changed_from IS NOT NULL")),
+)
+
+# A closed episode. One that runs through several periods has a row in each.
+episodes = sa.Table(
+    "episodes",
+    metadata,
+    *_key(*_PLACE),
+    sa.Column("first", sa.BigInteger, primary_key=True),
+    *_key("fingerprint"),
+    *_required(sa.BigInteger, "last", "count"),
+    *_required(sa.LargeBinary, "course", "sources"),
+)
+
+# The sum of a fingerprint's rows in `episodes`.
+courses = sa.Table("courses", metadata, *_key(*_PLACE, "fingerprint"), *_required(sa.LargeBinary, "course"))
 
 collectors = sa.Table(
     "collectors",
@@ -167,6 +228,8 @@ collectors = sa.Table(
     *(sa.Column(name, sa.Text, primary_key=True) for name in ("cluster", "node")),
     sa.Column("lane", sa.Integer, primary_key=True),
     *_required(_MOMENT, "first_at", "last_at"),
+    # The latest time that it has put on a line, by its own clock.
+    *_required(sa.BigInteger, "stamp", server_default="0"),
 )
 
 # Written by the worker and by triage.
@@ -184,7 +247,7 @@ incidents = sa.Table(
     *_optional(_MOMENT, "first_seen", "last_seen"),
     # The half hours in which it failed lately, each as [number, count].
     *_required(JSONB, "buckets"),
-    # The tallies that it counts, and the failures that leave no line, for finding each failure again.
+    # For finding the failures that no row of `episodes` has yet.
     *_required(sa.LargeBinary, "sources"),
     *_required(_MOMENT, "active_at"),
     *_required(sa.Text, "status"),
@@ -199,11 +262,27 @@ incidents = sa.Table(
     *_required(sa.BigInteger, "change_id"),
     _now("created_at"),
     _now("updated_at"),
+    *_optional(sa.Text, "condition"),
+    # When whydown saw it take that condition. Null in a row that format 1 wrote.
+    *_optional(_MOMENT, "condition_at"),
+    # How long after its log time the latest failure arrived.
+    *_required(sa.BigInteger, "lag", server_default="0"),
+    *_required(sa.Boolean, "resolved_itself", server_default=sa.false()),
     sa.UniqueConstraint("workload", "namespace", "cluster", "fingerprint", name="incidents_by_fingerprint"),
     sa.Index("incidents_by_change", "change_id"),
     sa.Index("incidents_by_cause", "cause", "target"),
     sa.Index("incidents_by_group", "group_id", postgresql_where=sa.text("group_id IS NOT NULL")),
     sa.Index("incidents_by_successor", "successor_id", postgresql_where=sa.text("successor_id IS NOT NULL")),
+)
+
+# What the feed of changes says of an incident that retention deleted.
+tombstones = sa.Table(
+    "tombstones",
+    metadata,
+    sa.Column("change_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    *_required(sa.Text, "cluster", "namespace"),
+    *_required(JSONB, "incident"),
+    _now("at"),
 )
 
 history = sa.Table(
@@ -248,3 +327,8 @@ sessions = sa.Table(
     *_required(sa.LargeBinary, "token_digest"),
     *_required(_MOMENT, "expires_at"),
 )
+
+
+def of_workload(table: sa.Table, workload: tuple[str, str, str]) -> sa.ColumnElement[bool]:
+    cluster, namespace, name = workload
+    return (table.c.cluster == cluster) & (table.c.namespace == namespace) & (table.c.workload == name)

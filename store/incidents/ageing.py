@@ -1,14 +1,18 @@
-"""What time alone does to incidents: mutes end, and quiet ones resolve."""
+"""What time alone does to incidents: mutes end, and those that have recovered or fallen quiet resolve."""
 
 from datetime import timedelta
 
 import sqlalchemy as sa
 
 from classifier.incidents import wording
-from store.database.tables import incidents, mute_rules, queue, workloads
+from ingest.timestamps import MINUTE
+from store.database.connection import now_of
+from store.database.tables import incidents, mute_rules, queue, runs, workloads
 from store.incidents.changes import NEEDS_ATTENTION, Changes
 from store.incidents.lifecycle import unmute
 from store.reports.health import collector_times
+
+_USUAL_WAIT = MINUTE
 
 
 def end_mutes(connection: sa.Connection) -> None:
@@ -16,6 +20,14 @@ def end_mutes(connection: sa.Connection) -> None:
     is_over = (incidents.c.muted_until <= sa.func.now()) | incidents.c.mute_rule_id.in_(expired_rules)
     if connection.scalar(sa.select(sa.exists().where(incidents.c.status == "muted", is_over))):
         unmute(Changes(connection), is_over, "its time ran out")
+
+
+def resolve_recovered(connection: sa.Connection, after: timedelta) -> None:
+    """The time counts from when whydown saw the recovery, as a node's clock may be wrong."""
+    column = incidents.c
+    has_lasted = sa.func.greatest(column.condition_at, column.status_at) <= sa.func.now() - after
+    for condition, words in (("recovered", "recovered for"), ("gone", "gone for")):
+        _resolve(connection, (column.condition == condition) & has_lasted, f"{words} {wording.duration(after)}")
 
 
 def resolve_quiet(connection: sa.Connection, quiet_for: timedelta, silent_after: timedelta) -> None:
@@ -30,16 +42,28 @@ def resolve_quiet(connection: sa.Connection, quiet_for: timedelta, silent_after:
         *(workloads.c[name] == column[name] for name in ("cluster", "namespace", "workload")),
         (workloads.c.unready_pods > 0) | silent.correlate(workloads),
     )
-    behind = sa.exists().where(queue.c.workload == column.workload)
-    quiet = sa.select(column.id).where(
-        column.status.in_(NEEDS_ATTENTION),
-        # An old log that was just loaded gets its full time in view.
-        sa.func.greatest(column.active_at, column.created_at, column.status_at) < sa.func.now() - quiet_for,
-        ~in_doubt,
-        ~behind,
-    )
-    if connection.scalar(quiet.limit(1)):
+    # An old log that was just loaded gets its full time in view.
+    is_quiet = sa.func.greatest(column.active_at, column.created_at, column.status_at) < sa.func.now() - quiet_for
+    _resolve(connection, is_quiet & ~in_doubt, f"no failure for {wording.duration(quiet_for)}")
+
+
+def _resolve(connection: sa.Connection, condition: sa.ColumnElement[bool], why: str) -> None:
+    due = sa.select(incidents.c.id).where(incidents.c.status.in_(NEEDS_ATTENTION), condition, ~_is_behind(connection))
+    if connection.scalar(due.limit(1)):
         changes = Changes(connection)
-        for incident_id in connection.scalars(quiet.limit(500)).all():
-            changes.update(incident_id, status="resolved", regressed=False)
-            changes.record(incident_id, "resolved", f"no failure for {wording.duration(quiet_for)}")
+        for incident_id in connection.scalars(due.limit(500)).all():
+            changes.update(incident_id, status="resolved", regressed=False, resolved_itself=True)
+            changes.record(incident_id, "resolved", why)
+
+
+def _is_behind(connection: sa.Connection) -> sa.ColumnElement[bool]:
+    """A busy workload always has some lines waiting. If one of those is a failure, it reopens the incident."""
+    column = incidents.c
+    overdue = sa.exists().where(
+        queue.c.received < now_of(connection) - _USUAL_WAIT,
+        queue.c.run_id == runs.c.id,
+        (runs.c.workload == column.workload) & (runs.c.cluster == column.cluster),
+        column.namespace.in_((runs.c.namespace, "")),
+    )
+    same_place = (workloads.c[name] == column[name] for name in ("cluster", "namespace", "workload"))
+    return overdue | sa.exists().where(*same_place, workloads.c.ungrouped)

@@ -1,10 +1,14 @@
 """The one way to change an incident, so that each change reaches the feed, the history and the alerts."""
 
+from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 import sqlalchemy as sa
 
+from ingest.timestamps import to_datetime
 from store.database import locks
+from store.database.connection import now_of
 from store.database.tables import change_ids, history, incidents, notices
 
 SYSTEM = "whydown"
@@ -29,6 +33,10 @@ class Changes:
         self._actor = actor
         self.updated: set[int] = set()
 
+    @cached_property
+    def now(self) -> datetime:
+        return to_datetime(now_of(self.connection))
+
     def new_id(self) -> int:
         return int(self.connection.execute(sa.select(change_ids.next_value())).scalar_one())
 
@@ -38,6 +46,8 @@ class Changes:
 
     def update(self, incident_id: int, **values: Any) -> None:
         statement = _UPDATE_WITH_STATUS if "status" in values else _UPDATE
+        if "status" in values:
+            values.setdefault("resolved_itself", False)
         self.connection.execute(statement, {"incident_id": incident_id, **values})
         self.updated.add(incident_id)
 

@@ -9,10 +9,12 @@ import msgspec
 import sqlalchemy as sa
 
 from classifier.records import Sources
+from ingest.chunk import Workload
 from ingest.timestamps import to_datetime
 from store.cursors import decode_cursor, encode_cursor
 from store.database.connection import columns, cursor_of
 from store.database.tables import incidents
+from store.incidents.closed import closed_sources
 from store.incidents.stored import StoredIncident
 from store.worker.readings import FAILURES
 from store.worker.runs import load_runs
@@ -66,8 +68,7 @@ def latest_times(connection: sa.Connection, incident: StoredIncident, limit: int
 
 
 def _newest(connection: sa.Connection, incident: StoredIncident, most: int, before: _Key) -> list[tuple[_Key, int]]:
-    encoded = connection.scalar(sa.select(incidents.c.sources).where(incidents.c.id == int(incident.id)))
-    sources = msgspec.msgpack.decode(encoded, type=Sources) if encoded and incident.status != "retracted" else Sources()
+    sources = _sources(connection, incident)
     unlogged: list[tuple[_Key, int]] = [((time, run, *at[:2], 0, at[2]), 1) for run, time, at in sources.unlogged]
     # A heap, with the oldest of them first.
     kept = sorted(each for each in unlogged if each[0] < before)[-most:]
@@ -78,6 +79,17 @@ def _newest(connection: sa.Connection, incident: StoredIncident, most: int, befo
             if (key := (time, *bound[1:], index)) < before:
                 (heapq.heappush if len(kept) < most else heapq.heappushpop)(kept, (key, count))
     return sorted(kept, reverse=True)
+
+
+def _sources(connection: sa.Connection, incident: StoredIncident) -> Sources:
+    encoded = connection.scalar(sa.select(incidents.c.sources).where(incidents.c.id == int(incident.id)))
+    if not encoded or incident.status == "retracted":
+        return Sources()
+    workload = Workload(incident.cluster, incident.namespace or "", incident.workload)
+    parts = [msgspec.msgpack.decode(encoded, type=Sources), *closed_sources(connection, workload, incident.fingerprint)]
+    return Sources(
+        list({tally for part in parts for tally in part.tallies}), [each for part in parts for each in part.unlogged]
+    )
 
 
 def _packs(connection: sa.Connection, sources: Sources, before: _Key) -> Iterator[tuple[_Key, bytes]]:

@@ -6,8 +6,11 @@ from typing import Any
 import sqlalchemy as sa
 
 from classifier.incidents.incident import SEVERITIES
+from ingest.timestamps import to_datetime
 from store.database.tables import incidents, mute_rules
 from store.incidents.changes import ACTIVE, Changes
+from store.incidents.relapse import is_relapse, is_skewed, lag_of
+from store.incidents.rows import LastFailure
 
 GROUP_WINDOW = timedelta(minutes=10)
 _WORSE_RATE = 10
@@ -19,10 +22,11 @@ def baseline_of(row: Any) -> dict[str, Any]:
     return {"severity": row["severity"], "rate": max((count for _, count in row["buckets"][-2:]), default=0)}
 
 
-def open_new(changes: Changes, row: dict[str, Any]) -> int:
+def open_new(changes: Changes, row: dict[str, Any], last: LastFailure | None) -> int:
     rule_id = matching_rule(changes.connection, row)
     status = "muted" if rule_id else "open"
-    incident_id = changes.create(**row, status=status, mute_rule_id=rule_id, baseline=baseline_of(row))
+    values = {"baseline": baseline_of(row), "lag": lag_of(last), "condition_at": changes.now}
+    incident_id = changes.create(**row, **values, status=status, mute_rule_id=rule_id)
     changes.record(incident_id, "opened")
     if rule_id:
         changes.record(incident_id, "muted", "by a rule")
@@ -30,36 +34,58 @@ def open_new(changes: Changes, row: dict[str, Any]) -> int:
     return incident_id
 
 
-def advance(changes: Changes, stored: sa.RowMapping, row: dict[str, Any], seen: datetime | None) -> None:
-    """`seen` is when a pod of the current revision last failed."""
-    incident_id, status = stored["id"], stored["status"]
-    values: dict[str, Any] = {}
-    events: list[tuple[str, str]] = []
+def advance(changes: Changes, stored: sa.RowMapping, row: dict[str, Any], last: LastFailure | None) -> None:
+    incident_id = stored["id"]
+    values, events = _change_of_status(stored, row, last)
     if stored["cause"] != row["cause"] and row["body"]["cause"]["by"] != "user":
-        events.append(("reclassified", f"from {stored['cause']} to {row['cause']}"))
-    failed_again = row["count"] > stored["count"] and seen is not None and seen > (stored["status_at"] or seen)
-    if status == "retracted":
-        values = {"status": "open", "successor_id": None, "baseline": baseline_of(row)}
-        events.append(("opened", "its failures stand by themselves again"))
-    elif status == "resolved" and failed_again and not stored["dismissed"]:
-        values = {"status": "open", "regressed": True, "baseline": baseline_of(row), "group_id": None}
-        events.append(("regressed", ""))
-    elif worse := _how_worse(stored["baseline"], baseline_of(row)):
-        if status != "muted":
-            values = {"baseline": baseline_of(row)}
-        elif stored["muted_until_worse"]:
-            values = {"baseline": baseline_of(row), "status": "open", "muted_until_worse": False, "muted_until": None}
-        if values and status != "resolved":
-            events.append(("escalated", worse))
-    becomes_open = values.get("status") == "open" or (status == "open" and stored["cause"] != row["cause"])
+        events.insert(0, ("reclassified", f"from {stored['cause']} to {row['cause']}"))
+    if stored["condition"] != row["condition"] or not stored["condition_at"]:
+        values["condition_at"] = changes.now
+    if last and row["count"] > stored["count"]:
+        values["lag"] = lag_of(last)
+        # With its node's clock set right, it failed just now.
+        values["active_at"] = to_datetime(last.received) if is_skewed(stored, last) else row["active_at"]
+    elif row["count"] == stored["count"] and stored["status"] != "retracted":
+        values["active_at"] = max(stored["active_at"], row["active_at"])
+    becomes_open = values.get("status") == "open" or (stored["status"] == "open" and stored["cause"] != row["cause"])
     if becomes_open and (rule_id := matching_rule(changes.connection, row)):
         values |= {"status": "muted", "mute_rule_id": rule_id}
         events.append(("muted", "by a rule"))
-    changes.update(incident_id, **row, **values)
+    changes.update(incident_id, **row | values)
     for action, detail in events:
         changes.record(incident_id, action, detail)
     if values.get("regressed") or (stored["target"] != row["target"] and not stored["group_id"]):
         _join_group(changes, incident_id, row)
+
+
+def _change_of_status(
+    stored: sa.RowMapping, row: dict[str, Any], last: LastFailure | None
+) -> tuple[dict[str, Any], list[tuple[str, str]]]:
+    """Gives the new values, and what to write in the history."""
+    status, baseline = stored["status"], baseline_of(row)
+    if status == "retracted":
+        values: dict[str, Any] = {"status": "open", "successor_id": None, "baseline": baseline}
+        return values, [("opened", "its failures stand by themselves again")]
+    if is_relapse(stored, row, last):
+        # Its recovery had not been announced yet, so the old alert ends before the new one begins.
+        ending = [] if status == "resolved" else [("resolved", "it had recovered")]
+        return {"status": "open", "regressed": True, "baseline": baseline, "group_id": None}, [
+            *ending,
+            ("regressed", ""),
+        ]
+    if not stored["condition_at"] and row["count"] == stored["count"]:
+        return {"baseline": baseline}, []  # An upgrade judges it anew, which is no news.
+    worse = _how_worse(stored["baseline"], baseline)
+    if status == "muted":
+        if worse and stored["muted_until_worse"]:
+            values = {"baseline": baseline, "status": "open", "muted_until_worse": False, "muted_until": None}
+            return values, [("escalated", worse)]
+        return {}, []
+    if worse:
+        return {"baseline": baseline}, [] if status == "resolved" else [("escalated", worse)]
+    # Its alert ends when it falls to a warning, so from there any rise is news again.
+    has_eased = row["severity"] == "warning" and stored["severity"] != "warning"
+    return {"baseline": baseline} if has_eased else {}, []
 
 
 def retract(changes: Changes, stored: sa.RowMapping, successor_id: int | None) -> None:

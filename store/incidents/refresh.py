@@ -1,32 +1,28 @@
-"""Works out workloads' incidents from their summaries, and writes what differs."""
+"""Brings workloads' incidents up to date, and writes what differs."""
 
 import logging
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
-from datetime import UTC, datetime
+from collections import Counter
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import sqlalchemy as sa
 
-from classifier.catalog import Catalog
 from classifier.classifier import Classifier
-from classifier.incidents.group import Case
-from classifier.reading.summary import RunSummary
 from ingest.chunk import Workload
-from ingest.timestamps import to_datetime
+from ingest.timestamps import SECOND, to_datetime
+from store.database.connection import FAULTS, OUTAGES, now_of
 from store.database.tables import incidents
-from store.incidents import lifecycle
+from store.incidents import lifecycle, succession
 from store.incidents.changes import Changes
-from store.incidents.rows import row_of
-from store.worker import volumes
-from store.worker.runs import load_summaries
-from store.worker.set_aside import set_aside
-from store.worker.workloads import describe_workload, forget_workload, save_descriptions
+from store.incidents.review import Review, Reviewer
+from store.incidents.rows import last_failure, row_of
+from store.incidents.schedule import schedule
+from store.incidents.succession import Key, Moves, Stored
+from store.worker import set_aside, volumes
+from store.worker.workloads import WorkloadRow, describe, forget_workload, load_workloads, save_workloads
 
 log = logging.getLogger(__name__)
-Key = tuple[Workload, str]
-"""A workload and a fingerprint."""
-Moves = Counter[tuple[Key, Key]]
+_RETRY_AFTER = 30 * SECOND
 _WORKLOADS_AT_ONCE = 25
 _PLACE = sa.tuple_(incidents.c.cluster, incidents.c.namespace, incidents.c.workload)
 _BY_WORKLOADS = incidents.select().where(_PLACE.in_(sa.bindparam("workloads")))
@@ -39,40 +35,75 @@ def refresh(
     classifier: Classifier,
     moves: Moves | None = None,
     renamed: Mapping[Workload, Workload] | None = None,
+    lines: Mapping[Workload, int] | None = None,
 ) -> None:
-    """The caller holds the workloads' lanes. `moves` and `renamed` say where failures went, so that ids follow them."""
-    stored: dict[Key, sa.RowMapping] = {}
-    cases: dict[Key, Case] = {}
-    descriptions = []
-    for workload, rows, summaries in _load(connection, list(workloads)):
-        try:
-            found = classifier.group(summaries, _merges(rows), _corrections(rows))
-        except Exception as error:
-            log.exception("The failures of %s could not be grouped", "/".join(workload))
-            set_aside(connection, summaries[0].run.key, error)
+    """The caller holds the workloads' lanes.
+
+    `moves` and `renamed` say where failures went, so that ids follow them. `lines` is how many each has gained.
+    """
+    if not workloads:
+        return
+    now, renamed = now_of(connection), renamed or {}
+    stored = _load(connection, list(workloads))
+    moves = (moves or Counter()) + succession.moves_of_renames(stored, renamed)
+    merged = succession.merges(stored, moves)
+    reviews: dict[Workload, Review] = {}
+    rows = load_workloads(connection, workloads)
+    for workload, row in list(rows.items()):
+        own = {key[1]: target[1] for key, target in merged.items() if key[0] == workload}
+        reviewer = Reviewer(connection, workload, classifier, own, now)
+        if not (review := _review_or_set_aside(connection, reviewer, row, (lines or {}).get(workload, 0))):
+            row.due_at = to_datetime(now + _RETRY_AFTER)
             continue
-        stored |= {(workload, row["fingerprint"]): row for row in rows}
-        cases |= {(workload, each.incident.fingerprint): each for each in found}
-        if summaries:
-            descriptions.append(describe_workload(workload, summaries, found))
+        reviews[workload] = review
+        if review.life.summaries:
+            describe(row, review.life, review.cases)
+            schedule(row, review)
         else:
+            del rows[workload]
             forget_workload(connection, workload)
-            if renamed and workload in renamed:
+            if workload in renamed:
                 volumes.rename_workload(connection, workload, renamed[workload])
-    save_descriptions(connection, descriptions)
-    moves = Counter(moves or {})
-    for (workload, fingerprint), row in stored.items():
-        if renamed and workload in renamed and (workload, fingerprint) not in cases:
-            moves[(workload, fingerprint), (renamed[workload], fingerprint)] += row["count"]
-    _write(connection, classifier.catalog, stored, cases, moves)
+    save_workloads(connection, list(rows.values()))
+    _write(connection, classifier, {key: row for key, row in stored.items() if key[0] in reviews}, reviews, moves, now)
+
+
+def _review_or_set_aside(connection: sa.Connection, reviewer: Reviewer, row: WorkloadRow, lines: int) -> Review | None:
+    """If grouping raises, the pods stay marked as changed, so that nothing is lost when it is tried again."""
+    workload = Workload(row.cluster, row.namespace, row.workload)
+    try:
+        with connection.begin_nested():
+            review = reviewer.review(row.closed_before)
+    except Exception as error:
+        if isinstance(error, OUTAGES) and not isinstance(error, FAULTS):
+            raise
+        if not row.ungrouped:
+            log.exception("The failures of %s could not be grouped, which will be tried again", "/".join(workload))
+        set_aside.note_ungrouped(connection, workload, error, lines)
+        row.ungrouped = True
+        return None
+    if row.ungrouped:
+        set_aside.clear_ungrouped(connection, workload)
+        row.ungrouped = False
+    return review
 
 
 def _write(
-    connection: sa.Connection, catalog: Catalog, stored: dict[Key, sa.RowMapping], cases: dict[Key, Case], moves: Moves
+    connection: sa.Connection,
+    classifier: Classifier,
+    stored: Stored,
+    reviews: Mapping[Workload, Review],
+    moves: Moves,
+    now: int,
 ) -> None:
-    now = datetime.now(UTC)
-    rows = {key: row_of(found, catalog, now) for key, found in cases.items()}
-    owners = _follow_largest_parts(stored, cases, moves)
+    cases = {(place, each.incident.fingerprint): each for place, review in reviews.items() for each in review.cases}
+    owners = succession.owners_of(stored, cases, moves)
+    rows = {}
+    for key, found in cases.items():
+        corrected = owners[key]["corrected_cause"] if key in owners else None
+        if corrected := corrected or succession.inherited_correction(key, stored, cases, moves):
+            classifier.correct(found, corrected)
+        rows[key] = row_of(found, reviews[key[0]].still_open, classifier.catalog, now) | {"corrected_cause": corrected}
     changed = [key for key in cases if key not in owners or _differs(owners[key], rows[key])]
     kept = {row["id"] for row in owners.values()}
     emptied = {key: row for key, row in stored.items() if row["id"] not in kept and row["status"] != "retracted"}
@@ -84,38 +115,30 @@ def _write(
     current = _current_rows(connection, [ids[key] for key in changed if key in owners])
     # An incident that takes another fingerprint must first free the one that it has.
     for key in sorted(changed, key=lambda key: (key not in owners, cases[key].sample.precedence)):
+        last = last_failure(key[1], reviews[key[0]])
         if key in owners:
-            seen = cases[key].seen
             if ids[key] in changes.updated:
                 current |= _current_rows(connection, [ids[key]])
-            lifecycle.advance(changes, current[ids[key]], rows[key], to_datetime(seen) if seen else None)
+            lifecycle.advance(changes, current[ids[key]], rows[key], last)
         else:
-            ids[key] = lifecycle.open_new(changes, rows[key])
-    absorbers = {
-        (key[0], other.tally.fingerprint): key
-        for key, found in cases.items()
-        for entry in found.entries
-        for other in entry.absorbed
-    }
+            ids[key] = lifecycle.open_new(changes, rows[key], last)
+    for incident_id, values in succession.moved_merges(stored, ids, moves).items() if moves else ():
+        changes.update(incident_id, **values)
+    absorbers = _absorbers(reviews)
     for key, row in emptied.items():
         destinations = [new for (old, new), _ in moves.most_common() if old == key] + [absorbers.get(key, key)]
         lifecycle.retract(changes, row, next((ids[new] for new in destinations if new in ids), None))
 
 
-def _follow_largest_parts(
-    stored: dict[Key, sa.RowMapping], cases: dict[Key, Case], moves: Moves
-) -> dict[Key, sa.RowMapping]:
-    """Gives each group's row. When an incident splits, its largest part keeps the id and the triage."""
-    owners = {key: row for key, row in stored.items() if key in cases}
-    followed: set[Key] = set()
-    for (old, new), count in moves.most_common():
-        remaining = cases[old].incident.count if old in cases else 0
-        is_live = old in stored and stored[old]["status"] != "retracted" and old not in followed
-        if is_live and new in cases and new not in stored and new not in owners and count > remaining:
-            followed.add(old)
-            owners.pop(old, None)
-            owners[new] = stored[old]
-    return owners
+def _absorbers(reviews: Mapping[Workload, Review]) -> dict[Key, Key]:
+    """Maps what turned out to be a symptom to the incident that explains it."""
+    return {
+        (workload, other.tally.fingerprint): (workload, piece.fingerprint)
+        for workload, review in reviews.items()
+        for piece in review.read
+        for entry in piece.entries
+        for other in entry.absorbed
+    }
 
 
 def _differs(stored: sa.RowMapping, row: dict[str, Any]) -> bool:
@@ -126,26 +149,10 @@ def _current_rows(connection: sa.Connection, ids: list[int]) -> dict[int, sa.Row
     return {row["id"]: row for row in connection.execute(_BY_IDS, {"ids": ids}).mappings()} if ids else {}
 
 
-def _load(
-    connection: sa.Connection, workloads: list[Workload]
-) -> Iterator[tuple[Workload, list[sa.RowMapping], list[RunSummary]]]:
+def _load(connection: sa.Connection, workloads: list[Workload]) -> Stored:
+    stored = {}
     for start in range(0, len(workloads), _WORKLOADS_AT_ONCE):
         some = workloads[start : start + _WORKLOADS_AT_ONCE]
-        rows: defaultdict[Workload, list[sa.RowMapping]] = defaultdict(list)
         for row in connection.execute(_BY_WORKLOADS, {"workloads": some}).mappings():
-            rows[Workload(row["cluster"], row["namespace"], row["workload"])].append(row)
-        for workload, summaries in load_summaries(connection, some).items():
-            yield workload, rows[workload], summaries
-
-
-def _merges(rows: list[sa.RowMapping]) -> dict[str, str]:
-    fingerprints = {row["id"]: row["fingerprint"] for row in rows}
-    return {
-        row["fingerprint"]: fingerprints[row["successor_id"]]
-        for row in rows
-        if row["merged"] and row["successor_id"] in fingerprints
-    }
-
-
-def _corrections(rows: list[sa.RowMapping]) -> dict[str, str]:
-    return {row["fingerprint"]: row["corrected_cause"] for row in rows if row["corrected_cause"]}
+            stored[Workload(row["cluster"], row["namespace"], row["workload"]), row["fingerprint"]] = row
+    return stored

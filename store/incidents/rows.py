@@ -1,39 +1,44 @@
 """Turns what the classifier gave into an incident's columns."""
 
-from collections import Counter
-from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
 from classifier.catalog import Catalog
-from classifier.incidents.group import Case
+from classifier.incidents.cases import Case
+from classifier.incidents.episodes import Piece
 from classifier.incidents.incident import UNKNOWN, Incident
-from classifier.records import EPISODE_GAP, Sources
 from ingest.timestamps import to_datetime
+from store.incidents.closed import sources_of
+from store.incidents.review import Review
 
 _TARGET_FACTS = ("identity", "bucket", "repo", "host")
 MAY_BLAME_NODE = "may_blame_node"
 """A key of the stored body, so that reading an incident needs no catalog."""
-_LATEST_BUCKETS = 14 * 48
 
 
-def row_of(found: Case, catalog: Catalog, now: datetime) -> dict[str, Any]:
+class LastFailure(NamedTuple):
+    """The latest failure of a pod of the current revision. See `Tally`."""
+
+    time: int
+    seen: int
+    received: int
+
+
+def last_failure(fingerprint: str, review: Review) -> LastFailure | None:
+    entries = [entry for piece in review.read if piece.fingerprint == fingerprint for entry in piece.entries]
+    current = [entry.tally for entry in entries if not review.life.pods.is_superseded(entry.summary.run.pod)]
+    tally = max(current, key=lambda tally: tally.seen, default=None)
+    return LastFailure(tally.last, tally.seen, tally.received) if tally else None
+
+
+def row_of(found: Case, still_open: list[Piece], catalog: Catalog, now: int) -> dict[str, Any]:
     incident = found.incident
+    sources = sources_of(piece for piece in still_open if piece.fingerprint == incident.fingerprint)
     shared = cause.shared if (cause := catalog.causes.get(incident.cause.id)) else ""
     body = msgspec.json.decode(msgspec.json.encode(incident).replace(b"\\u0000", b"\\ufffd"))
     if shared == "node":
         body[MAY_BLAME_NODE] = True
-    buckets: Counter[int] = Counter()
-    tallies, unlogged = set(), []
-    for entry in found.entries:
-        tally, run_id = entry.tally, entry.summary.run.key
-        buckets[tally.bucket or tally.seen // EPISODE_GAP] += tally.count
-        if entry.summary.tallies.get(tally.key) is tally:
-            tallies.add((run_id, tally.fingerprint, int(tally.role)))
-        else:
-            unlogged.append((run_id, tally.last, tally.sample.position))
-    seen = max(entry.tally.seen for entry in found.entries)
     texts = [incident.title, incident.cause.id, incident.workload, incident.namespace, incident.model, *incident.pods]
     return {
         "cluster": incident.cluster,
@@ -44,6 +49,7 @@ def row_of(found: Case, catalog: Catalog, now: datetime) -> dict[str, Any]:
         "title": _storable(incident.title),
         "cause": incident.cause.id,
         "severity": incident.severity,
+        "condition": incident.condition,
         "pattern": incident.pattern,
         "model": _storable(incident.model or ""),
         "search": _storable("\n".join(filter(None, [*texts, *(line.text for line in incident.evidence)])).lower()),
@@ -53,9 +59,9 @@ def row_of(found: Case, catalog: Catalog, now: datetime) -> dict[str, Any]:
         "pod_count": len(incident.pods),
         "first_seen": incident.first_seen,
         "last_seen": incident.last_seen,
-        "buckets": [list(item) for item in sorted(buckets.items())[-_LATEST_BUCKETS:]],
-        "sources": msgspec.msgpack.encode(Sources(sorted(tallies), sorted(unlogged))),
-        "active_at": to_datetime(seen) if seen else now,
+        "buckets": [list(item) for item in sorted(found.course.half_hours.items())],
+        "sources": msgspec.msgpack.encode(sources),
+        "active_at": to_datetime(found.course.seen or now),
     }
 
 

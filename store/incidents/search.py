@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
+import msgspec
 import sqlalchemy as sa
 
-from classifier.incidents.incident import SEVERITIES
+from classifier.incidents.incident import CONDITIONS, SEVERITIES
 from store.access.scope import Scope
 from store.cursors import decode_cursor, encode_cursor, number_of
-from store.database.tables import history, incidents
+from store.database.tables import history, incidents, tombstones
 from store.incidents.stored import COLUMNS, StoredIncident, incidents_of
 
 Sort = Literal["attention", "last_seen", "first_seen", "count"]
@@ -36,6 +37,8 @@ class IncidentFilter:
     until: datetime | None = None
     q: str | None = None
     group: str | None = None
+    conditions: Sequence[str] = ()
+    """`unknown` stands for none."""
 
     def condition(self, scope: Scope) -> sa.ColumnElement[bool]:
         column = incidents.c
@@ -47,6 +50,8 @@ class IncidentFilter:
         for name in ("cause", "status", "severity", "pattern"):
             if values := getattr(self, name):
                 parts.append(column[name].in_(values))
+        if self.conditions:
+            parts.append(sa.func.coalesce(column.condition, "unknown").in_(self.conditions))
         if self.node:
             parts.append(column.nodes.contains([self.node]))
         if self.since:
@@ -69,6 +74,8 @@ class Change:
     at: datetime
     incident: StoredIncident
     """As it is now. An incident that changed several times since the cursor is given once."""
+    deleted: bool = False
+    """Retention has deleted it. It is given as retracted, and with nothing that its logs said."""
 
 
 @dataclass
@@ -161,10 +168,21 @@ def corrections(connection: sa.Connection) -> list[tuple[str, str, str]]:
 
 def changes_since(connection: sa.Connection, scope: Scope, cursor: str | None, limit: int) -> ChangePage:
     (after,) = decode_cursor("changes", cursor, 1) if cursor else (0,)
-    query = sa.select(*COLUMNS).where(incidents.c.change_id > after, scope.of(incidents))
-    rows = connection.execute(query.order_by(incidents.c.change_id).limit(limit)).mappings().all()
-    changes = [Change(incident.updated_at, incident) for incident in incidents_of(connection, rows, scope)]
-    return ChangePage(changes, encode_cursor("changes", [rows[-1]["change_id"] if rows else after]))
+    # Both tables are read up to one change, or one that commits between the two queries could be skipped.
+    newest = (sa.select(sa.func.max(table.c.change_id)).scalar_subquery() for table in (incidents, tombstones))
+    until = connection.scalar(sa.select(sa.func.greatest(*newest, 0)))
+
+    def page_of(table: sa.Table, *columns: sa.ColumnElement[Any]) -> Sequence[sa.RowMapping]:
+        query = sa.select(*columns).where(table.c.change_id > after, table.c.change_id <= until, scope.of(table))
+        return connection.execute(query.order_by(table.c.change_id).limit(limit)).mappings().all()
+
+    rows = page_of(incidents, *COLUMNS)
+    live = zip(rows, incidents_of(connection, rows, scope), strict=True)
+    changes = {row["change_id"]: Change(incident.updated_at, incident) for row, incident in live}
+    for row in page_of(tombstones, *tombstones.c):
+        changes[row["change_id"]] = Change(row["at"], msgspec.convert(row["incident"], StoredIncident), deleted=True)
+    ids = sorted(changes)[:limit]
+    return ChangePage([changes[each] for each in ids], encode_cursor("changes", [ids[-1] if ids else after]))
 
 
 def _order(sort: Sort) -> list[sa.ColumnElement[Any]]:
@@ -173,13 +191,20 @@ def _order(sort: Sort) -> list[sa.ColumnElement[Any]]:
     match sort:
         case "attention":
             statuses = ("open", "acknowledged", "muted", "resolved", "retracted")
-            return [_rank(column.status, statuses), _rank(column.severity, SEVERITIES), _newest(column.active_at)]
+            return [_rank(column.status, statuses), urgency(), _newest(column.active_at)]
         case "last_seen":
             return [_newest(sa.func.coalesce(column.last_seen, column.active_at))]
         case "first_seen":
             return [_newest(sa.func.coalesce(column.first_seen, column.created_at))]
         case "count":
             return [-column["count"]]
+
+
+def urgency() -> sa.ColumnElement[int]:
+    """Ranks by condition and then by severity, with all warnings last. The lowest comes first."""
+    condition = _rank(sa.func.coalesce(incidents.c.condition, ""), [each or "" for each in CONDITIONS])
+    is_warning = sa.cast(incidents.c.severity == "warning", sa.Integer)
+    return (is_warning * len(CONDITIONS) + condition) * len(SEVERITIES) + _rank(incidents.c.severity, SEVERITIES)
 
 
 def _rank(column: sa.ColumnElement[str], order: Sequence[str]) -> sa.ColumnElement[int]:

@@ -9,7 +9,7 @@ import msgspec
 import sqlalchemy as sa
 
 from classifier.incidents.incident import Incident
-from classifier.records import EPISODE_GAP
+from classifier.records import HALF_HOUR
 from ingest.chunk import NODE_PREFIX
 from ingest.timestamps import to_datetime
 from store.access.scope import Scope
@@ -77,7 +77,7 @@ def _incident(row: sa.RowMapping) -> StoredIncident:
         own[name] = str(row[column]) if row[column] else None
     # Built again, or a field that an older body lacks would be left out of the JSON, and not given its default.
     incident = replace(msgspec.convert(row["body"] | own, StoredIncident))
-    incident.activity = [HalfHour(to_datetime(number * EPISODE_GAP), count) for number, count in row["buckets"]]
+    incident.activity = [HalfHour(to_datetime(number * HALF_HOUR), count) for number, count in row["buckets"]]
     return incident
 
 

@@ -19,6 +19,7 @@ from store.incidents.changes import Changes
 from store.incidents.lifecycle import baseline_of
 from store.incidents.refresh import refresh
 from store.incidents.search import NotFound
+from store.worker.workloads import reopen
 
 _ACTIONS = {"open": "reopened", "acknowledged": "acknowledged", "muted": "muted", "resolved": "resolved"}
 
@@ -81,6 +82,7 @@ class Triage:
             changes.record(target["id"], "absorbed", f"incident {row['id']}: {row['title']}")
         # The failures that come with the others are no news, so they neither reopen nor escalate it.
         changes.update(target["id"], status=target["status"], baseline=None)
+        reopen(self._connection, _workload(target))
         self._regroup([target])
         changes.update(target["id"], baseline=baseline_of(self._rows([target_id])[0]))
 
@@ -97,6 +99,7 @@ class Triage:
             changes.update(incident_id, status=status, merged=False, successor_id=None)
             changes.record(incident_id, "unmerged", f"from incident {target['id']}")
             changes.record(target["id"], "unmerged", f"incident {incident_id}")
+        reopen(self._connection, _workload(target))
         self._regroup([target])
 
     def _check(self, decision: Decision) -> None:

@@ -6,28 +6,25 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-import msgspec
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONPATH
 
 from classifier.incidents.incident import UNKNOWN
-from classifier.reading.summary import RunSummary
-from classifier.records import EPISODE_GAP, Mark
-from classifier.starts.silent_exits import lives_of
-from ingest.chunk import Origin, Run
-from ingest.collectors.kubernetes import KUBERNETES_PREFIX
+from classifier.records import HALF_HOUR
+from classifier.starts.start import restarts_of, starts_of
+from ingest.chunk import Workload
 from ingest.timestamps import to_datetime
 from store.access.scope import Scope
 from store.cursors import number_of
-from store.database.tables import history, incidents, marks, queue, run_states, runs, volumes, workloads
+from store.database.tables import history, incidents, queue, runs, volumes, workloads
 from store.incidents.changes import NEEDS_ATTENTION
 from store.incidents.search import IncidentFilter
 from store.incidents.stored import StoredIncident
+from store.worker.summaries import load_marks
 
 Activity = dict[int, int]
 """How many failures fell in each half hour, by its number since 1970."""
 _MOST_RESTARTS = 500
-_MARKS = msgspec.msgpack.Decoder(list[Mark])
 _COUNTED = incidents.c.status != "retracted"
 
 
@@ -212,37 +209,12 @@ def precedents(connection: sa.Connection, scope: Scope, incident: StoredIncident
     return [Precedent(*row) for row in connection.execute(query.order_by(*order))]
 
 
-def restarts(connection: sa.Connection, scope: Scope, incident: StoredIncident) -> list[Restart]:
+def restarts(connection: sa.Connection, incident: StoredIncident) -> list[Restart]:
     """Gives, oldest first, the latest times that a container of its pods, or the server in one, started again."""
-    its_runs = sa.and_(
-        runs.c.workload == incident.workload,
-        runs.c.cluster == incident.cluster,
-        runs.c.namespace == (incident.namespace or ""),
-        runs.c.pod.in_(incident.pods or [""]),
-        runs.c.container.in_([*incident.containers, ""]),
-        ~runs.c.instance.startswith(KUBERNETES_PREFIX),
-        scope.of(runs),
-    )
-    life = sa.func.row_number().over(partition_by=(runs.c.pod, runs.c.container), order_by=run_states.c.began)
-    lives = sa.select(runs.c.pod, run_states.c.began, life.label("life")).join(
-        run_states, run_states.c.run_id == runs.c.id
-    )
-    numbered = lives.where(its_runs, runs.c.pod != "", run_states.c.began > 0).subquery()
-    later = sa.select(numbered.c.began, numbered.c.pod).where(numbered.c.life > 1).order_by(numbered.c.began.desc())
-    found = {Restart(to_datetime(began), pod) for began, pod in connection.execute(later.limit(_MOST_RESTARTS))}
-    return sorted(found | _restarts_within_runs(connection, its_runs))[-_MOST_RESTARTS:]
-
-
-def _restarts_within_runs(connection: sa.Connection, its_runs: sa.ColumnElement[bool]) -> set[Restart]:
-    query = sa.select(runs.c.id, runs.c.pod, marks.c.marks).join(marks, marks.c.run_id == runs.c.id).where(its_runs)
-    starts: defaultdict[tuple[int, str], list[Mark]] = defaultdict(list)
-    for run_id, pod, encoded in connection.execute(query.order_by(marks.c.chunk_id.desc()).limit(_MOST_RESTARTS)):
-        starts[run_id, pod] += [mark for mark in _MARKS.decode(encoded) if mark.kind == "starts" and mark.time]
-    return {
-        Restart(to_datetime(life[0].time), pod)
-        for (_, pod), found in starts.items()
-        for life in lives_of(RunSummary(Run(), Origin(""), marks=found))[1:]
-    }
+    workload = Workload(incident.cluster, incident.namespace or "", incident.workload)
+    summaries = load_marks(connection, workload, incident.pods or [""], _MOST_RESTARTS)
+    own = [each for each in summaries if each.run.container in (*incident.containers, "")]
+    return sorted({Restart(to_datetime(time), pod) for time, pod in restarts_of(starts_of(own))})[-_MOST_RESTARTS:]
 
 
 def _has_entry(action: str) -> sa.ColumnElement[bool]:
@@ -266,9 +238,7 @@ def _activity(
     connection.exec_driver_sql("SET LOCAL jit = off")
     inside = f"strict $[*] ? (@[0] >= {half_hours.start} && @[0] < {half_hours.stop})"
     pair = sa.func.jsonb_path_query(incidents.c.buckets, sa.cast(inside, JSONPATH), type_=incidents.c.buckets.type)
-    recent = sa.func.greatest(incidents.c.active_at, incidents.c.last_seen) >= to_datetime(
-        half_hours.start * EPISODE_GAP
-    )
+    recent = sa.func.greatest(incidents.c.active_at, incidents.c.last_seen) >= to_datetime(half_hours.start * HALF_HOUR)
     pairs = sa.select(key.label("key"), pair.label("pair")).where(condition, recent).subquery()
     number, count = (sa.cast(pairs.c.pair.op("->")(sa.literal_column(index)), sa.BigInteger) for index in "01")
     found: defaultdict[str, Activity] = defaultdict(dict)

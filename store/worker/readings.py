@@ -13,12 +13,14 @@ import sqlalchemy as sa
 from classifier.failures.overflow import fold_overflow
 from classifier.failures.tally import Reading
 from classifier.reading.reach import REACH
-from classifier.records import Failures, Tally
+from classifier.records import LASTING, Failures, Tally
 from ingest.chunk import Chunk
 from store.database.connection import cursor_of
+from store.database.tables import NEVER
 from store.database.tables import packs as packs_table
 from store.logs.chunks import BEFORE_ALL, Place
-from store.worker.runs import TALLY
+from store.worker.runs import MARKS, TALLY
+from store.worker.span import Span
 
 TallyKey = tuple[str, int, int]
 _PackKey = tuple[int, str, int, int]
@@ -43,6 +45,8 @@ class Outcome:
     changed: bool = False
     moves: Counter[tuple[str, str]] = field(default_factory=Counter)
     """How many failures went from one fingerprint to another."""
+    span: Span = field(default_factory=Span)
+    """The times of the failures and marks that came or went."""
     open_ended: bool = False
     reached: Place = BEFORE_ALL
     """The last chunk that was looked at."""
@@ -88,9 +92,12 @@ def replace_readings(connection: sa.Connection, run_id: int, read: Sequence[tupl
     starts = dict(zip(chunks, accumulate((chunk.count for chunk in chunks.values()), initial=0), strict=False))
     moves = _moves(_located(old, removed, starts), _located(new, added, starts)) if removed else Counter()
     marks = [(place.id, _encode(reading.marks), chunk.received) for place, chunk, reading in read if reading.marks]
+    tallies = [*(TALLY.decode(old[key][0]) for key in removed), *(packs[key].tally for key in added)]
+    times = [time for tally in tallies for time in (tally.first, tally.last)]
     if marks_changed := set(marks) != set(old_marks):
         _replace_marks(connection, run_id, old_marks, marks)
-    return Outcome(bool(removed or added or marks_changed), moves, read[-1][2].open_ended)
+        times += [mark.time for _, encoded, _ in set(marks) ^ set(old_marks) for mark in MARKS.decode(encoded)]
+    return Outcome(bool(removed or added or marks_changed), moves, Span().including(*times), read[-1][2].open_ended)
 
 
 def recount_tally(connection: sa.Connection, run_id: int, key: TallyKey) -> None:
@@ -118,14 +125,18 @@ def _add_to_tallies(connection: sa.Connection, run_id: int, growth: dict[TallyKe
 
 
 def _save_tallies(connection: sa.Connection, run_id: int, tallies: dict[TallyKey, list[_Part]]) -> None:
-    rows = [
-        (run_id, *key, max(received for _, received in parts), _encode(reduce(Tally.plus, (part for part, _ in parts))))
-        for key, parts in tallies.items()
-    ]
+    rows = []
+    for key, parts in tallies.items():
+        total = reduce(Tally.plus, (part for part, _ in parts))
+        ends = (total.last // LASTING + 1) * LASTING if total.last else NEVER
+        rows.append((run_id, *key, max(received for _, received in parts), ends, _encode(total)))
     cursor_of(connection).executemany(
-        "INSERT INTO tallies (run_id, fingerprint, role, bucket, received, tally) VALUES (%s, %s, %s, %s, %s, %b)"
-        " ON CONFLICT (run_id, fingerprint, role, bucket) DO UPDATE"
-        " SET received = excluded.received, tally = excluded.tally",
+        """
+        INSERT INTO tallies (run_id, fingerprint, role, bucket, received, ends, tally)
+        VALUES (%s, %s, %s, %s, %s, %s, %b)
+        ON CONFLICT (run_id, fingerprint, role, bucket) DO UPDATE
+        SET received = excluded.received, ends = excluded.ends, tally = excluded.tally
+        """,
         rows,
     )
 

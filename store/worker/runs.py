@@ -1,13 +1,11 @@
-"""Runs, what the worker remembers of each, and their summaries."""
+"""Runs, and the worker's bookmark in each."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import msgspec
 import sqlalchemy as sa
 
-from classifier.reading.summary import RunSummary
 from classifier.records import Ending, Mark, Tally
 from ingest.chunk import Origin, Run, Workload, workload_of
 from store.database.connection import columns, cursor_of
@@ -15,8 +13,8 @@ from store.logs.chunks import BEFORE_ALL, Place, decode_origin, encode_origin
 
 Runs = dict[int, tuple[Run, Origin]]
 _RUN = "r.id, r.cluster, r.namespace, r.pod, r.container, r.instance, r.origin"
-_ENDING = msgspec.msgpack.Decoder(Ending)
-_MARKS = msgspec.msgpack.Decoder(list[Mark])
+ENDING = msgspec.msgpack.Decoder(Ending)
+MARKS = msgspec.msgpack.Decoder(list[Mark])
 TALLY = msgspec.msgpack.Decoder(Tally)
 
 
@@ -29,10 +27,12 @@ class Bookmark:
     began: int = 0
     received: int = 0
     ending: Ending | None = None
+    reaches: int = 0
+    """The latest time of its new failures and marks, which may be later than its last line's."""
 
     @property
     def ended(self) -> int:
-        return self.ending.line.time if self.ending else 0
+        return max(self.ending.line.time, self.ending.latest) if self.ending else 0
 
 
 def load_runs(connection: sa.Connection, ids: Collection[int]) -> Runs:
@@ -77,7 +77,7 @@ def load_bookmarks(connection: sa.Connection, ids: Collection[int]) -> dict[int,
     )
     return {
         key: Bookmark(
-            Place(time, offset, chunk_id), is_open, began, received, _ENDING.decode(ending) if ending else None
+            Place(time, offset, chunk_id), is_open, began, received, ENDING.decode(ending) if ending else None
         )
         for key, time, offset, chunk_id, is_open, began, received, ending in rows
     }
@@ -90,7 +90,7 @@ def save_bookmarks(connection: sa.Connection, bookmarks: dict[int, Bookmark]) ->
             *s.last,
             s.open_ended,
             s.began,
-            s.ended,
+            max(s.ended, s.reaches),
             s.received,
             msgspec.msgpack.encode(s.ending) if s.ending else b"",
         )
@@ -105,7 +105,7 @@ def save_bookmarks(connection: sa.Connection, bookmarks: dict[int, Bookmark]) ->
         ON CONFLICT (run_id) DO UPDATE SET
             (order_time, order_offset, chunk_id, open_ended, began, ended, received, ending) = (
                 excluded.order_time, excluded.order_offset, excluded.chunk_id, excluded.open_ended,
-                excluded.began, excluded.ended, excluded.received, excluded.ending
+                excluded.began, greatest(run_states.ended, excluded.ended), excluded.received, excluded.ending
             )
         """,
         columns(rows),
@@ -131,26 +131,21 @@ def outlived(connection: sa.Connection, ended: dict[int, int]) -> list[int]:
     return [key for (key,) in rows]
 
 
-def load_summaries(connection: sa.Connection, workloads: Collection[Workload]) -> dict[Workload, list[RunSummary]]:
-    """Leaves out the runs that the worker has not yet taken anything of."""
-    runs = runs_of_workloads(connection, workloads)
-    bookmarks = load_bookmarks(connection, runs)
-    summaries = {
-        key: RunSummary(*runs[key], ending=bookmark.ending, began=bookmark.began) for key, bookmark in bookmarks.items()
-    }
-    cursor, ids = cursor_of(connection), list(summaries)
-    for key, encoded in cursor.execute("SELECT run_id, tally FROM tallies WHERE run_id = ANY(%b::int8[])", [ids]):
-        tally = TALLY.decode(encoded)
-        summaries[key].tallies[tally.key] = tally
-    marks: defaultdict[int, list[Mark]] = defaultdict(list)
-    for key, encoded in cursor.execute("SELECT run_id, marks FROM marks WHERE run_id = ANY(%b::int8[])", [ids]):
-        marks[key] += _MARKS.decode(encoded)
-    for key, found in marks.items():
-        summaries[key].marks = sorted(found, key=lambda mark: mark.position)
-    by_workload: dict[Workload, list[RunSummary]] = {workload: [] for workload in workloads}
-    for summary in summaries.values():
-        by_workload[workload_of(summary.run, summary.origin)].append(summary)
-    return by_workload
+def predecessors_ends(connection: sa.Connection, ids: Collection[int]) -> dict[int, int]:
+    """Gives for each run when its container's run before it ended, if there was one."""
+    rows = cursor_of(connection).execute(
+        """
+        SELECT r.id, (
+            SELECT max(earlier.ended) FROM runs other JOIN run_states earlier ON earlier.run_id = other.id
+            WHERE (other.pod, other.namespace, other.cluster, other.container)
+                = (r.pod, r.namespace, r.cluster, r.container)
+              AND other.id <> r.id AND strpos(other.instance, ' ') = 0 AND earlier.ended <= own.ended
+        )
+        FROM runs r JOIN run_states own ON own.run_id = r.id WHERE r.id = ANY(%b::int8[]) AND r.pod <> ''
+        """,
+        [list(ids)],
+    )
+    return {run_id: ended for run_id, ended in rows if ended}
 
 
 def _runs(rows: Iterable[tuple[int, str, str, str, str, str, bytes]]) -> Runs:

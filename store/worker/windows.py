@@ -61,12 +61,24 @@ class Windows:
             total.reached = places[-1]
             total.changed |= outcome.changed
             total.moves += outcome.moves
+            total.span = total.span.including(*outcome.span)
         return total
 
     def read_whole(self, connection: sa.Connection, run_id: int, runs: Runs) -> Outcome:
         cursor_of(connection).execute("DELETE FROM set_aside WHERE run_id = %s", [run_id])
         every = neighbours(connection, run_id, BEFORE_ALL, forwards=True)
         return self.read_around(connection, run_id, {chunk.place: chunk.count for chunk in every}, runs)
+
+    def already_taken(self, connection: sa.Connection, run_id: int, runs: Runs) -> Iterator[Sifted]:
+        """Gives the stored chunks of a run that are no longer in the queue."""
+        rows = cursor_of(connection).execute(
+            "SELECT order_time, order_offset, id, count FROM chunks"
+            " WHERE run_id = %s AND id NOT IN (SELECT chunk_id FROM queue)",
+            [run_id],
+        )
+        every = iter([Located(Place(*row[:3]), row[3]) for row in rows])
+        while some := margin(every, _STRETCH_LINES):
+            yield from self.sifted(connection, [(run_id, chunk.place) for chunk in some], runs).values()
 
     def _before(self, connection: sa.Connection, run_id: int, first: Place, runs: Runs) -> tuple[_Chunks, _Chunks]:
         """Gives the chunks before `first` that it may affect, and their context. Both are nearest first."""

@@ -1,51 +1,87 @@
-"""What is shown of each workload besides its incidents."""
+"""What is shown of each workload besides its incidents, and when it is next to be looked at."""
+
+from collections.abc import Collection
+from datetime import datetime
 
 import msgspec
 import sqlalchemy as sa
 
-from classifier.incidents.group import Case
-from classifier.reading.summary import RunSummary
-from classifier.starts.pods import Pods
+from classifier.incidents.cases import Case
+from classifier.starts.life import Life
+from classifier.starts.start import runtime_of
 from ingest.chunk import Workload
-from store.database.connection import cursor_of
+from store.database import tables
+from store.database.connection import columns, cursor_of
+
+_MOST_MODELS = 50
 
 
-class Description(msgspec.Struct):
-    """A row of `workloads`."""
+class WorkloadRow(msgspec.Struct):
+    """A row of `workloads`, whose columns are described there."""
 
     cluster: str
     namespace: str
     workload: str
-    models: list[str]
-    ready_pods: int
-    unready_pods: int
-    runtime: str
-    node: str
+    models: list[str] = []
+    ready_pods: int = 0
+    unready_pods: int = 0
+    runtime: str = ""
+    node: str = ""
+    closed_before: int = 0
+    due_at: datetime | None = None
+    awaits_traffic: bool = False
+    awaits_lines: bool = False
+    ungrouped: bool = False
 
 
-def describe_workload(workload: Workload, summaries: list[RunSummary], cases: list[Case]) -> Description:
-    pods = Pods(summaries)
-    marks = [mark for summary in summaries for mark in summary.marks]
+_COLUMNS = ", ".join(WorkloadRow.__struct_fields__)
+_EXCLUDED = ", ".join(f"excluded.{name}" for name in WorkloadRow.__struct_fields__)
+
+
+def load_workloads(connection: sa.Connection, workloads: Collection[Workload]) -> dict[Workload, WorkloadRow]:
+    """Gives an empty row for one that has none yet."""
+    found = {workload: WorkloadRow(*workload) for workload in workloads}
+    query = f"""
+        SELECT {_COLUMNS} FROM unnest(%s::text[], %s::text[], %s::text[]) AS wanted (cluster, namespace, workload)
+        JOIN workloads USING (cluster, namespace, workload)
+    """
+    for row in cursor_of(connection).execute(query, columns(workloads)) if workloads else ():
+        found[Workload(*row[:3])] = WorkloadRow(*row)
+    return found
+
+
+def due_workloads(connection: sa.Connection, most: int) -> list[Workload]:
+    query = "SELECT cluster, namespace, workload FROM workloads WHERE due_at <= now() ORDER BY due_at LIMIT %s"
+    return [Workload(*row) for row in cursor_of(connection).execute(query, [most])]
+
+
+def describe(row: WorkloadRow, life: Life, cases: list[Case]) -> None:
+    marks = [mark for summary in life.summaries for mark in summary.marks]
     # A model that only a client named does not exist.
     failing = (found.incident.model for found in cases if found.incident.severity != "warning")
-    models = sorted(filter(None, {*failing, *(mark.facts.get("model") for mark in marks)}))[:50]
-    runtime = min((mark.runtime for mark in marks if mark.runtime), key=lambda name: name == "uvicorn", default="")
-    newest = max(summaries, key=lambda summary: (bool(summary.origin.node), summary.began))
-    return Description(*workload, models, pods.ready, pods.unready, runtime, newest.origin.node)
+    row.models = sorted(filter(None, {*failing, *(mark.facts.get("model") for mark in marks)}))[:_MOST_MODELS]
+    row.runtime = runtime_of(marks) or row.runtime
+    row.ready_pods, row.unready_pods = life.pods.ready, life.pods.unready
+    row.node = max(life.summaries, key=lambda summary: (bool(summary.origin.node), summary.began)).origin.node
 
 
-def save_descriptions(connection: sa.Connection, descriptions: list[Description]) -> None:
-    if not descriptions:
-        return
-    cursor_of(connection).execute(
-        """
-        INSERT INTO workloads SELECT * FROM json_populate_recordset(NULL::workloads, %s::text::json)
-        ON CONFLICT (cluster, namespace, workload) DO UPDATE SET (models, ready_pods, unready_pods, runtime, node) =
-            (excluded.models, excluded.ready_pods, excluded.unready_pods, excluded.runtime, excluded.node)
-        """,
-        [msgspec.json.encode(descriptions).decode()],
-    )
+def save_workloads(connection: sa.Connection, rows: list[WorkloadRow]) -> None:
+    if rows:
+        cursor_of(connection).execute(
+            f"""
+            INSERT INTO workloads SELECT * FROM json_populate_recordset(NULL::workloads, %s::text::json)
+            ON CONFLICT (cluster, namespace, workload) DO UPDATE SET ({_COLUMNS}) = ({_EXCLUDED})
+            """,
+            [msgspec.json.encode(rows).decode()],
+        )
+
+
+def reopen(connection: sa.Connection, workload: Workload) -> None:
+    """Has all of a workload's closed episodes worked out again."""
+    table = tables.workloads
+    connection.execute(table.update().where(tables.of_workload(table, workload)).values(closed_before=0))
 
 
 def forget_workload(connection: sa.Connection, workload: Workload) -> None:
-    cursor_of(connection).execute("DELETE FROM workloads WHERE (cluster, namespace, workload) = (%s, %s, %s)", workload)
+    for table in (tables.workloads, tables.pods, tables.episodes, tables.courses):
+        connection.execute(table.delete().where(tables.of_workload(table, workload)))

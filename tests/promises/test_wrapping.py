@@ -13,6 +13,7 @@ from classifier.lines.sift import Sifted
 from classifier.reading.reach import MARGIN
 from classifier.reading.read import read
 from classifier.reading.summary import RunSummary, ending_of
+from classifier.starts.life import Clock, Life
 from ingest.chunk import Chunk, Origin, Run
 from tests.classifier.support import NOW, catalog, gist, scan_bytes
 from tests.support.paths import SAMPLES
@@ -61,7 +62,7 @@ def incidents_of(parts):
             end += 1
         summary.add(*read(parts[start:end], range(at - start, at - start + 1), catalog()))
         summary.ending = ending_of(part.chunk) or summary.ending
-    incidents = [found.incident for found in Classifier(catalog()).group([summary])]
+    incidents = [found.incident for found in Classifier(catalog()).classify(Life([summary], Clock(NOW)))]
     return sorted(incidents, key=lambda incident: incident.fingerprint)
 
 

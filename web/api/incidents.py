@@ -1,12 +1,12 @@
 """The routes that read incidents."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import RedirectResponse
 
-from classifier.incidents.incident import Pattern, Severity
+from classifier.incidents.incident import Condition, Pattern, Severity
 from store.incidents import search
 from store.incidents.failures import FailurePage, list_failures
 from store.incidents.search import ChangePage, HistoryEntry, IncidentFilter, IncidentPage, Sort
@@ -42,9 +42,10 @@ async def _incident_filter(
     until: Annotated[Moment | None, Query(description="First seen at or before.")] = None,
     q: Annotated[Name | None, Query(description="Words of the title, cause, names or evidence.")] = None,
     group: Name | None = None,
+    condition: Annotated[list[Condition | Literal["unknown"]] | None, Query(description="`unknown` is null.")] = None,
 ) -> IncidentFilter:
     lists = (cause or (), status or (), severity or (), pattern or ())
-    return IncidentFilter(cluster, namespace, workload, node, model, *lists, since, until, q, group)
+    return IncidentFilter(cluster, namespace, workload, node, model, *lists, since, until, q, group, condition or ())
 
 
 @router.get("/incidents", response_model=IncidentPage)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from classifier.records import EPISODE_GAP
+from classifier import records
 from ingest.timestamps import from_datetime, to_datetime
 
-HALF_HOUR = timedelta(microseconds=EPISODE_GAP)
+HALF_HOUR = timedelta(microseconds=records.HALF_HOUR)
 Points = Iterable[tuple[datetime, int]]
 _MOST_BARS = 60
 _ROUND_STEPS = [
@@ -42,7 +42,7 @@ class Axis:
 
     @property
     def half_hours(self) -> range:
-        return range(from_datetime(self.start) // EPISODE_GAP, from_datetime(self.end) // EPISODE_GAP)
+        return range(from_datetime(self.start) // records.HALF_HOUR, from_datetime(self.end) // records.HALF_HOUR)
 
     def at(self, x: float) -> datetime:
         return self.start + self.step * x
@@ -99,4 +99,4 @@ def chart(axis: Axis, series: Mapping[str, Points]) -> Chart:
 
 
 def points_of(activity: Mapping[int, int]) -> Points:
-    return [(to_datetime(number * EPISODE_GAP), count) for number, count in activity.items()]
+    return [(to_datetime(number * records.HALF_HOUR), count) for number, count in activity.items()]

@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, m
 
 from classifier.incidents.incident import Incident
 from whydown.alerts.alert import Alert
-from whydown.settings import parse_span
+from whydown.environment import parse_span
 
 _Several = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 _Span = Annotated[timedelta, BeforeValidator(lambda value: parse_span(str(value)))]

@@ -51,15 +51,18 @@ def catalog_or_fail(own_causes: Path | None) -> "Catalog":
 
 def classifier_or_fail(own_causes: Path | None) -> "Classifier":
     from classifier.classifier import Classifier
+    from whydown.environment import stalled_after_from_environment
     from whydown.second_opinion import LazySecondOpinion
 
     catalog, choice = catalog_or_fail(own_causes), os.environ.get("WHYDOWN_SECOND_OPINION")
     try:
-        return Classifier(
-            catalog, None if choice == "off" else LazySecondOpinion(catalog, Path(choice) if choice else None)
-        )
+        second_opinion = None if choice == "off" else LazySecondOpinion(catalog, Path(choice) if choice else None)
     except ValueError as error:
         fail(f"WHYDOWN_SECOND_OPINION: {error}")
+    try:
+        return Classifier(catalog, second_opinion, stalled_after_from_environment(os.environ))
+    except ValueError as error:
+        fail(error)
 
 
 def comma_separated(given: list[str] | None) -> list[str]:

@@ -113,7 +113,7 @@ def _moment(given: str | None) -> str | None:
         return given
     from datetime import UTC, datetime
 
-    from whydown.settings import parse_span
+    from whydown.environment import parse_span
 
     try:
         return str((datetime.now(UTC) - parse_span(given)).isoformat())

@@ -24,7 +24,7 @@ def create(
     """Print a new token. It is shown only this once."""
     from store.access.scope import Scope
     from store.access.tokens import PERMISSIONS, Caller, create_token
-    from whydown.settings import parse_span
+    from whydown.environment import parse_span
 
     scopes, namespaces = comma_separated(scope), comma_separated(namespace)
     if unknown := set(scopes) - set(PERMISSIONS):

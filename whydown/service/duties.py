@@ -34,6 +34,8 @@ def work(settings: Settings, engine: sa.Engine, classifier: Classifier, stop: th
     def age() -> float:
         with engine.begin() as connection:
             ageing.end_mutes(connection)
+            if settings.recovered_after is not None:
+                ageing.resolve_recovered(connection, settings.recovered_after)
             if settings.resolve_after:
                 ageing.resolve_quiet(connection, settings.resolve_after, settings.silent_after)
         return _AGEING_SECONDS
@@ -43,7 +45,8 @@ def work(settings: Settings, engine: sa.Engine, classifier: Classifier, stop: th
         return _RETENTION_SECONDS
 
     def classify() -> float:
-        return pause_after(worker.step())
+        pause = pause_after(worker.step())
+        return 0 if worker.review_due() else pause
 
     for name, duty in {"Ageing": age, "Retention": retain, "Alerting": alerting_from(settings, engine)}.items():
         threading.Thread(target=_repeat, args=(name, duty, stop), name=name, daemon=True).start()

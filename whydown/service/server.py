@@ -44,7 +44,7 @@ def build_services(settings: Settings, engine: sa.Engine, classifier: Classifier
     proxy = Proxy(settings.proxy_header, settings.proxy_addresses, frozenset(settings.proxy_scopes))
     access = Access(engine, settings.needs_tokens, given, proxy if settings.proxy_header else None)
     intake = Intake(engine, masker, rules, settings.daily_quota)
-    return Services(engine, classifier, masker, intake, access, settings.silent_after, settings.public_url.rstrip("/"))
+    return Services(engine, classifier, intake, access, settings.silent_after, settings.public_url.rstrip("/"))
 
 
 def serve(settings: Settings, engine: sa.Engine, classifier: Classifier) -> None:

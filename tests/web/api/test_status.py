@@ -60,9 +60,9 @@ def test_a_quota_stops_one_workload_on_every_replica(open_site):
     assert {each["reason"] for each in site.get("status")["turned_away"]} == {"over_quota"}
 
 
-@pytest.mark.parametrize("where", ["classifier.reading.read.diagnose", "whydown.service.worker.ending_of"])
+@pytest.mark.parametrize("where", ["classifier.reading.read.diagnose", "store.worker.batch.ending_of"])
 def test_a_chunk_that_makes_the_classifier_raise_is_set_aside(site, monkeypatch, where):
-    from classifier.reading.summary import ending_of
+    from classifier.reading.ending import ending_of
 
     real = read.diagnose if where.endswith("diagnose") else ending_of
 

@@ -52,7 +52,7 @@ def incident_page(
         in_workload = IncidentFilter(incident.cluster, incident.namespace or "", incident.workload)
         in_group = IncidentFilter(group=incident.group) if incident.group_size > 1 else None
         related = {
-            "timeline": timeline_of(incident, charted, overview.restarts(connection, scope, incident)),
+            "timeline": timeline_of(incident, charted, overview.restarts(connection, incident)),
             "history": search.history_of(connection, incident),
             "merged": search.merged_into(connection, scope, incident.id),
             "precedents": overview.precedents(connection, scope, incident),

@@ -1,0 +1,38 @@
+"""Tells the failures that call for nobody, where it takes the life of their run to see that."""
+
+from classifier.reading.summary import RunSummary
+from classifier.records import Mark, Role, Tally
+from classifier.starts.life import Life
+from classifier.starts.start import Start
+
+
+def is_excused(summary: RunSummary, tally: Tally, life: Life, *, fatal: bool) -> bool:
+    if tally.first and life.pods.is_deleted(summary.run.pod, tally.first) and not tally.sample.from_kubernetes:
+        return True  # Its pod had been told to go.
+    if fatal or tally.sample.from_kubernetes or tally.role is Role.ECHO:
+        return False
+    start = _start_that_holds(tally, life.starts_by_run.get(summary.run, []))
+    return start is not None and _got_past(start, tally)
+
+
+def _start_that_holds(tally: Tally, starts: list[Start]) -> Start | None:
+    """What comes before a run's first banner, such as pip's output, is part of that start."""
+    with_banner = [start for start in starts if start.banner]
+    begun = [start for start in with_banner if start.began.position <= tally.sample.position]
+    if begun:
+        return begun[-1]
+    return with_banner[0] if with_banner and not (starts[0] is not with_banner[0] and starts[0].was_ready) else None
+
+
+def _got_past(start: Start, tally: Tally) -> bool:
+    """Says whether the failures all came while it started, and it went on."""
+    last = max(tally.last_position, tally.sample.position)
+    ready = [mark for mark in start.marks if mark.kind == "ready"]
+    if ready:
+        return ready[0].position > last and (not tally.sample.model or _is_of_model(ready, tally.sample.model))
+    steps = [mark for mark in start.marks if mark.kind == "steps" and "waiting" not in mark.facts]
+    return bool(steps) and steps[-1].position > last and not start.was_ready and not tally.sample.has_stack
+
+
+def _is_of_model(ready: list[Mark], model: str) -> bool:
+    return any(mark.facts.get("model") == model for mark in ready)

@@ -1,0 +1,141 @@
+"""The life of a workload: its pods, its starts, and every sign that it works."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from classifier.reading.summary import RunSummary
+from classifier.records import EPISODE_GAP, Beat, Moment
+from classifier.starts.pods import Pods
+from classifier.starts.signs import Sign, Signs
+from classifier.starts.start import Start, starts_of
+from classifier.starts.traffic import REQUESTS
+from ingest.chunk import Run
+from ingest.timestamps import MINUTE
+
+STALLED_AFTER = 10 * MINUTE
+LONGEST_BACK_OFF = 5 * MINUTE
+"""The kubelet waits no longer than this before it starts a container again."""
+_KINDS_OF_BEAT = {"answered": ("success",), "working": ("success", "moving"), "idle": ("moving",)}
+
+
+class Clock(NamedTuple):
+    """The classifier has no clock of its own."""
+
+    now: int
+    stalled_after: int = STALLED_AFTER
+
+
+class Wait(NamedTuple):
+    """Something that time alone will change, unless a line comes first."""
+
+    pod: str
+    until: int
+    """In log time."""
+    left: int
+
+
+class Life:
+    """Takes the runs of one workload."""
+
+    def __init__(self, summaries: Sequence[RunSummary], clock: Clock) -> None:
+        self.summaries, self.clock = summaries, clock
+        self.pods = Pods(summaries)
+        self.starts = starts_of(summaries)
+        self.starts_by_run: defaultdict[Run, list[Start]] = defaultdict(list)
+        self.starts_by_pod: defaultdict[str, list[Start]] = defaultdict(list)
+        for start in self.starts:
+            self.starts_by_run[start.summary.run].append(start)
+            self.starts_by_pod[start.summary.run.pod].append(start)
+        self.latest = max((summary.latest for summary in summaries), default=0)
+        self.waits: list[Wait] = []
+        """Filled in by whatever finds that it is too early to tell."""
+        self._chosen: dict[tuple[str, str | None, str], Signs] = {}
+
+    def signs(self, kind: str, pod: str | None = None, container: str = "") -> Signs:
+        """Gives those of one pod or of all, and of one container or of all. The kinds:
+
+        - `began`, `ready` and `stopped`: of a start. Kubernetes says `ready` of a whole pod.
+        - `success`: a request was answered, or tokens were made.
+        - `moving`: the engine made something, or has nothing to do.
+        """
+        if (key := (kind, pod, container)) not in self._chosen:
+            by_pod = self._all_signs[kind]
+            found = by_pod.values() if pod is None else [by_pod.get(pod, [])]
+            self._chosen[key] = Signs(
+                sign for own in found for name, sign in own if not container or name in (container, "")
+            )
+        return self._chosen[key]
+
+    def serves(self, pod: str, container: str, time: int) -> bool:
+        """Says whether a pod was serving at a time. Where Kubernetes has not said, its log must be recent."""
+        if readiness := self.pods.readiness(pod, time):
+            return readiness == "ready"
+        if self.last_lines.get(pod, 0) < time - LONGEST_BACK_OFF:
+            return False
+        ready, success, began, stopped = (
+            sign.moment.time if (sign := self.signs(kind, pod, container).last_until(time)) else 0
+            for kind in ("ready", "success", "began", "stopped")
+        )
+        worked = max(ready, success if success >= time - EPISODE_GAP else 0)
+        return bool(worked) and worked >= began and worked > stopped
+
+    def present(self, time: int) -> set[str]:
+        """Gives the pods that there were at a time."""
+        logging = {
+            pod
+            for pod, last in self.last_lines.items()
+            if last >= time - EPISODE_GAP and self._first_lines[pod] <= time + MINUTE
+        }
+        unwatched = {pod for pod in logging if pod and not self.pods.readiness(pod)}
+        return unwatched | self.pods.with_readiness("ready", "unready", time=time)
+
+    @cached_property
+    def last_lines(self) -> dict[str, int]:
+        """When each pod last logged."""
+        return {pod: max(start.summary.latest for start in own) for pod, own in self.starts_by_pod.items()}
+
+    @cached_property
+    def requests(self) -> tuple[list[int], list[tuple[str, Beat]]]:
+        """The beats of requests in order, each after its container; and for searching them, their minutes."""
+        beats = [(each.run.container, beat) for each in self.summaries for beat in each.traffic.values()]
+        beats = sorted((each for each in beats if each[1].kind in REQUESTS), key=lambda each: each[1].last)
+        return [beat.last // MINUTE for _, beat in beats], beats
+
+    @cached_property
+    def _first_lines(self) -> dict[str, int]:
+        return {pod: min(start.began.time for start in own) for pod, own in self.starts_by_pod.items()}
+
+    @cached_property
+    def _all_signs(self) -> defaultdict[str, defaultdict[str, list[tuple[str, Sign]]]]:
+        """By kind and pod, each after its container."""
+        found: defaultdict[str, defaultdict[str, list[tuple[str, Sign]]]] = defaultdict(lambda: defaultdict(list))
+        for start in self.starts:
+            for kind, sign in _signs_of(start):
+                found[kind][sign.pod].append((start.summary.run.container, sign))
+        began = {pod: Signs(sign for _, sign in own) for pod, own in found["began"].items()}
+        for summary in self.summaries:
+            pod = summary.run.pod
+            for mark in summary.marks if summary.from_kubernetes else ():
+                if mark.kind == "ready":
+                    start_sign = began[pod].last_until(mark.time) if pod in began else None
+                    since = max(self.pods.created(pod, mark.time), start_sign.moment.time if start_sign else 0)
+                    moment = Moment(mark.time, summary.run.key, mark.position)
+                    found["ready"][pod].append(("", Sign(moment, pod, Moment(since, 0, mark.position))))
+        return found
+
+
+def _signs_of(start: Start) -> Iterator[tuple[str, Sign]]:
+    pod, began = start.summary.run.pod, start.began
+    yield "began", Sign(began, pod)
+    for mark in start.marks:
+        if mark.kind == "ready" or (mark.kind == "loaded" and "ok" in mark.facts):
+            yield "ready", Sign(start.moment_of(mark), pod, began, mark.facts.get("model", ""))
+        elif mark.kind == "stops":
+            yield "stopped", Sign(start.moment_of(mark), pod)
+    for beat in start.beats:
+        for kind in _KINDS_OF_BEAT.get(beat.kind, ()):
+            yield kind, Sign(Moment(beat.last, began.run, beat.position), pod)
+            if beat.first != beat.last:
+                yield kind, Sign(Moment(beat.first, began.run, (-1, 0, 0)), pod)

@@ -1,0 +1,122 @@
+"""Works out one workload's incidents from its last few hours and the sum of its closed episodes.
+
+A period closes once it is some hours behind the workload's last line. A line that comes later than that has its own
+period worked out again, and the periods after it only if it bears on how an incident stands now.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+from msgspec.structs import replace
+
+from classifier.classifier import Classifier
+from classifier.incidents.cases import Case
+from classifier.incidents.episodes import PERIOD, Piece
+from classifier.incidents.group import courses_of, group
+from classifier.records import EpisodeRecord
+from classifier.starts.life import Clock, Life
+from ingest.chunk import Workload
+from ingest.timestamps import MINUTE, from_datetime
+from store.database.tables import NEVER
+from store.incidents import closed
+from store.incidents.closed import Past
+from store.worker import pods
+from store.worker.span import Span
+from store.worker.summaries import load_summaries
+
+# No rule looks further from a failure than this and the time that a stall takes.
+_LOOK_AROUND = 50 * MINUTE
+# Lines this late, as from a node whose clock is an hour behind, still find their period open.
+_USUALLY_IN_BY = 75 * MINUTE
+
+
+@dataclass
+class Review:
+    life: Life
+    cases: list[Case]
+    read: list[Piece]
+    """The pieces that were worked out."""
+    closed_before: int
+    had_changed: bool
+
+    @property
+    def still_open(self) -> list[Piece]:
+        return [piece for piece in self.read if not 0 < piece.course.first < self.closed_before]
+
+
+class Reviewer:
+    def __init__(
+        self, connection: sa.Connection, workload: Workload, classifier: Classifier, merged: Mapping[str, str], now: int
+    ) -> None:
+        self._connection, self._workload, self._classifier, self._merged = connection, workload, classifier, merged
+        self._clock = Clock(now, classifier.stalled_after)
+        self._margin = _LOOK_AROUND + classifier.stalled_after
+
+    def review(self, closed_before: int) -> Review:
+        connection, workload = self._connection, self._workload
+        stored = closed.load_past(connection, workload)
+        changed = pods.changed_span(connection, workload)
+        past, since = stored if closed_before else {}, closed_before
+        if changed and changed.first - self._margin < closed_before:
+            past, since = self._take_late_lines(changed, past, closed_before)
+        life, pieces = self._read(range(since, NEVER), past)
+        cases = self._classifier.cases(courses_of(pieces, past), life)
+        pods.note_failures(connection, workload, life, pieces)
+        pods.note_live(connection, workload, life)
+
+        until = max(since, self._closing_time(life))
+        closing = [piece for piece in pieces if 0 < piece.course.first < until]
+        if closing or since < closed_before or (stored and not closed_before):
+            closed.replace_episodes(connection, workload, range(since, NEVER), closing)
+        closed.save_past(connection, workload, stored, _with_recoveries(courses_of(closing, past), cases, until))
+        return Review(life, cases, pieces, until, changed is not None)
+
+    def _take_late_lines(self, changed: Span, past: Past, closed_before: int) -> tuple[Past, int]:
+        """Works the periods around them out again. Gives the new past, and the time from which to read on."""
+        start = max(0, changed.first - self._margin) // PERIOD * PERIOD
+        stop = ((changed.last + self._margin) // PERIOD + 1) * PERIOD
+        if stop < closed_before:
+            life, pieces = self._read(range(start, stop), past)
+            pods.note_failures(self._connection, self._workload, life, pieces)
+            timed = [piece for piece in pieces if piece.course.first]
+            closed.replace_episodes(self._connection, self._workload, range(start, stop), timed)
+            summed = closed.sum_episodes(self._connection, self._workload, closed_before, past)
+            if not any(_may_stand_otherwise(course.latest, start, stop) for course in summed.values()):
+                return summed, closed_before
+        earlier = closed.sum_episodes(self._connection, self._workload, start, past)
+        for course in earlier.values():
+            if course.latest.recovered_at >= start:
+                course.latest.recovered_at = 0  # It is found again.
+        return earlier, start
+
+    def _read(self, during: range, past: Past) -> tuple[Life, list[Piece]]:
+        around = range(max(0, during.start - self._margin), min(NEVER, during.stop + self._margin))
+        names = pods.pods_to_read(self._connection, self._workload, around)
+        names |= {
+            victim.pod for each in past.values() if not each.latest.recovered_at for victim in each.latest.victims
+        }
+        life = Life(load_summaries(self._connection, self._workload, names, around, self._clock), self._clock)
+        if during.stop == NEVER:
+            pods.forget_pods(self._connection, self._workload, names - {each.run.pod for each in life.summaries})
+        return life, group(life, self._classifier.catalog, self._merged, past.keys(), during)
+
+    def _closing_time(self, life: Life) -> int:
+        """A stall is dated when it was due, so its period stays open while it may yet be found."""
+        latest = min(life.latest, self._clock.now, *(wait.until for wait in life.waits))
+        return (latest - self._margin - _USUALLY_IN_BY) // PERIOD * PERIOD
+
+
+def _may_stand_otherwise(latest: EpisodeRecord, start: int, stop: int) -> bool:
+    """Says whether lines between these times could change whether an incident's last closed episode has recovered."""
+    return latest.end < stop and not 0 < latest.recovered_at < start
+
+
+def _with_recoveries(past: Past, cases: list[Case], closed_before: int) -> Past:
+    """Notes each recovery whose evidence is about to be closed too."""
+    for found in cases:
+        course, moment = past.get(found.incident.fingerprint), found.incident.recovered_at
+        if course and moment and course.latest.end == found.course.latest.end and from_datetime(moment) < closed_before:
+            latest = replace(course.latest, recovered_at=from_datetime(moment))
+            past[found.incident.fingerprint] = replace(course, latest=latest)
+    return past

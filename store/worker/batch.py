@@ -1,0 +1,124 @@
+"""Reads one batch of the queue, stores what it holds, and says which workloads to work out again."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+import sqlalchemy as sa
+
+from classifier.catalog import Catalog
+from classifier.lines.sift import Sifted
+from classifier.reading.ending import ending_of
+from classifier.records import Beat
+from classifier.starts.traffic import WAITING, beats_in
+from ingest.chunk import Workload, workload_of
+from ingest.collectors.kubernetes import KUBERNETES_PREFIX
+from ingest.timestamps import MINUTE
+from store.incidents.succession import Moves
+from store.worker import runs as run_store
+from store.worker import volumes
+from store.worker.collectors import note_collectors
+from store.worker.origins import correct_origins
+from store.worker.pods import PodKey, note_changes
+from store.worker.queue import Task
+from store.worker.readings import Outcome
+from store.worker.runs import Bookmark, Runs
+from store.worker.span import Span
+from store.worker.traffic import add_traffic
+from store.worker.windows import Windows
+from store.worker.workloads import load_workloads
+
+
+@dataclass
+class News:
+    stale: set[Workload] = field(default_factory=set)
+    moves: Moves = field(default_factory=Counter)
+    renamed: dict[Workload, Workload] = field(default_factory=dict)
+    lines: Counter[Workload] = field(default_factory=Counter)
+    changes: defaultdict[PodKey, Span] = field(default_factory=lambda: defaultdict(Span))
+
+    def note(self, workload: Workload, pod: str, *times: int, urgent: bool = True) -> None:
+        self.changes[workload, pod] = self.changes[workload, pod].including(*times)
+        if urgent:
+            self.stale.add(workload)
+
+
+def read_batch(connection: sa.Connection, tasks: list[Task], windows: Windows, catalog: Catalog) -> News:
+    by_run: defaultdict[int, list[Task]] = defaultdict(list)
+    for task in sorted(tasks):
+        by_run[task.run_id].append(task)
+    runs = run_store.load_runs(connection, by_run)
+    bookmarks = run_store.load_bookmarks(connection, by_run)
+    first_seen = by_run.keys() - bookmarks.keys()
+    corrected = correct_origins(connection, by_run, runs, first_seen)
+    ended = {key: bookmark.ended for key, bookmark in bookmarks.items() if runs[key][0].pod}
+    sifted = windows.sifted(connection, [(task.run_id, task.place) for task in tasks], runs)
+    rows = load_workloads(connection, {workload_of(*runs[run_id]) for run_id in by_run})
+
+    news = News()
+    traffic: dict[int, list[Beat]] = {}
+    for run_id, own in by_run.items():
+        workload, pod = workload_of(*runs[run_id]), runs[run_id][0].pod
+        bookmark, row = bookmarks.setdefault(run_id, Bookmark()), rows[workload]
+        parts = [(task, sifted[task.place.id]) for task in own if task.place.id in sifted]
+        loud = {task.place: task.lines for task, part in parts if _advance(bookmark, task, part, catalog)}
+        outcome = windows.read_around(connection, run_id, loud, runs) if loud else Outcome()
+        # A chunk that is stored but still queued may turn out not to be the next one.
+        bookmark.open_ended |= outcome.open_ended or outcome.reached > bookmark.last
+        bookmark.reaches = outcome.span.last
+        news.lines[workload] += sum(task.lines for task in own)
+        news.moves += moves_in(workload, outcome.moves)
+        if outcome.changed:
+            news.note(workload, pod, *outcome.span)
+        if run_id in first_seen or row.awaits_lines or row.ungrouped:
+            news.note(workload, pod, bookmark.ended)
+        if beats := [beat for _, part in parts for beat in beats_in(part)]:
+            traffic[run_id] = beats
+            urgent = row.awaits_traffic or not row.due_at or any(_may_show_a_hang(beat, bookmark) for beat in beats)
+            news.note(workload, pod, *(time for beat in beats for time in (beat.first, beat.last)), urgent=urgent)
+    run_store.save_bookmarks(connection, bookmarks)
+    add_traffic(connection, traffic, max(task.received for task in tasks))
+
+    # How a run ended matters once something has followed it.
+    for run_id in run_store.outlived(connection, ended):
+        news.note(workload_of(*runs[run_id]), runs[run_id][0].pod, ended[run_id], bookmarks[run_id].ended)
+    new_logs = [run_id for run_id in first_seen if not runs[run_id][0].instance.startswith(KUBERNETES_PREFIX)]
+    for run_id, time in run_store.predecessors_ends(connection, new_logs).items() if new_logs else ():
+        news.note(workload_of(*runs[run_id]), runs[run_id][0].pod, time)
+    _note_corrections(connection, news, corrected, runs)
+    note_changes(connection, news.changes)
+    volumes.count_arrivals(connection, tasks, runs)
+    note_collectors(connection, tasks, runs, {run_id: bookmark.ended for run_id, bookmark in bookmarks.items()})
+    return news
+
+
+def moves_in(workload: Workload, moves: Counter[tuple[str, str]]) -> Moves:
+    return Counter({((workload, old), (workload, new)): count for (old, new), count in moves.items()})
+
+
+def _advance(bookmark: Bookmark, task: Task, part: Sifted, catalog: Catalog) -> bool:
+    """Moves a run's bookmark past a chunk, and says whether the chunk can change any failure."""
+    chunk, in_order = part.chunk, task.place > bookmark.last
+    matters = bool(part.hits) or not in_order or bookmark.open_ended
+    if in_order:
+        bookmark.last, bookmark.open_ended = task.place, False
+    if ending := ending_of(chunk, catalog):
+        bookmark.ending = ending.following(bookmark.ending) if in_order else ending.plus(bookmark.ending)
+    if chunk.stamps and chunk.stamps[0]:
+        bookmark.began = min(bookmark.began or chunk.stamps[0], chunk.stamps[0])
+    bookmark.received = max(bookmark.received, task.received)
+    return matters
+
+
+def _may_show_a_hang(beat: Beat, bookmark: Bookmark) -> bool:
+    """The timer looks through fresh statistics in good time. Those of a backlog may be overdue already."""
+    return beat.kind == "stuck" or (beat.kind in WAITING and beat.first < bookmark.received - MINUTE)
+
+
+def _note_corrections(connection: sa.Connection, news: News, corrected: dict[int, Workload], runs: Runs) -> None:
+    for run_id, bookmark in run_store.load_bookmarks(connection, corrected).items() if corrected else ():
+        old, new = corrected[run_id], workload_of(*runs[run_id])
+        for workload in (old, new):
+            # A run with no stamps may have begun at any time.
+            news.note(workload, runs[run_id][0].pod, bookmark.began or 1, bookmark.ended)
+        if old != new:
+            news.renamed[old] = new
