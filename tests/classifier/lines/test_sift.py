@@ -3,7 +3,7 @@ import random
 import pytest
 
 from classifier.lines.sift import Sifted, Window
-from classifier.reading.summary import ending_of
+from classifier.reading.ending import ending_of
 from ingest.chunk import Chunk, Origin, Run
 from ingest.masking.masker import Masker
 from tests.classifier.support import NOW, catalog
@@ -30,4 +30,4 @@ def test_every_line_that_is_given_out_is_masked(first):
     chunk = chunk_of([first, *(f"request {number} password=hunter2hunter2" for number in range(500))])
     window = Window([Sifted(chunk, catalog(), Masker())])
     assert {window.line(index).rpartition(" ")[2] for index in range(1, 501)} == {"password=[masked]"}
-    assert ending_of(chunk, Masker()).line.text == "request 499 password=[masked]"
+    assert ending_of(chunk, catalog(), Masker()).line.text == "request 499 password=[masked]"
