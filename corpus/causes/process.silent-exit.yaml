@@ -16,11 +16,23 @@ signatures:
     facts: {scope: worker}
   - match: 'Stub process is unhealthy and it will be restarted|Stub process (?:''[^''\n]+'' )?is not healthy'
     facts: {scope: worker}
-  - match: 'Worker proc \S+ died unexpectedly|Engine core proc \S+ died unexpectedly|Worker \S+ pid \d+ died, exit code: (?!-15\b|0\b)'
+  - match: '(?:Worker proc|RayWorkerProc) .{1,80} died unexpectedly|Engine core proc \S+ died unexpectedly|Worker \S+ pid \d+ died, exit code: (?!-15\b|0\b)'
     facts: {scope: worker}
   - match: 'Worker unexpectedly exits with a connection error code|The worker died unexpectedly while executing this task|A worker died or was killed while executing a task'
     facts: {scope: worker}
-  - match: 'Rank \d+ scheduler is dead'
+  - match: '\[shutdown\] MPClient: engine core exited unexpectedly'
+    any_level: true
+    facts: {scope: worker}
+  - match: 'Rank \d+ scheduler (?:is dead|died during initialization)|Subprocess \S+ \(pid=\d+\) crashed with exit code (?!-15\b|-2\b)'
+    facts: {scope: worker}
+  - match: 'Worker with PID \d+ on .{1,120} stopped unexpectedly with exit code'
+    any_level: true
+    facts: {scope: worker}
+  # Ollama adds the runner's last error to these words, if there was one.
+  - match: '(?:llama runner|llama-server) process (?:no longer running|has terminated)(?:: (?:-1|signal: [a-z ]+(?:\(core dumped\))?))?\s*$'
+    any_level: true
+    facts: {scope: worker}
+  - match: '^(?:post predict|llama-server completion error): .*\bEOF$'
     facts: {scope: worker}
   - match: 'Child process \[\d+\] died'
     any_level: true
@@ -73,6 +85,18 @@ examples:
   - log: 'INFO:     Child process [14] died'
   - log: 'concurrent.futures.process.BrokenProcessPool: A process in the process pool was terminated abruptly while the future was running or pending.'
   - log: 'INFO controller 7 - Actor for replica Ranker#abc crashed, marking it unhealthy immediately.'
+  - log: '(EngineCore pid=61) ERROR 03-02 10:15:01 [ray_executor_v2.py:410] RayWorkerProc rank=[1] died unexpectedly, shutting down executor.'
+  - log: '(APIServer pid=1) WARNING 03-02 10:15:01 [core_client.py:702] [shutdown] MPClient: engine core exited unexpectedly; starting cleanup'
+  - log: '[2026-03-02 10:15:01] Subprocess scheduler_0 (pid=88) crashed with exit code -3. Triggering SIGQUIT for cleanup...'
+  - log: '2026-03-02 10:15:01,120 [mlserver.parallel] WARNING - Worker with PID 31 on default inference pool stopped unexpectedly with exit code 9. Triggering worker restart...'
+  - log: 'time=2026-03-02T10:15:01.120Z level=WARN source=server.go:1130 msg="llama runner process no longer running" sys=9 string="signal: killed"'
+  - log: '2026/03/02 10:15:01 llama.go:430: error starting llama runner: llama runner process has terminated'
+  - log: 'time=2026-03-02T10:15:01.120Z level=ERROR source=server.go:1459 msg="post predict" error="Post \"http://127.0.0.1:40111/completion\": EOF"'
 near_misses:
+  - '(APIServer pid=1) INFO 03-02 10:15:01 [core_client.py:655] [shutdown] MPClient: start timeout=0s'
+  - '[2026-03-02 10:15:01] Subprocess scheduler_0 (pid=88) crashed with exit code -15. Triggering SIGQUIT for cleanup...'
+  - '2026-03-02 10:15:01,120 [mlserver.parallel] INFO - Starting new worker with PID 32 on default inference pool...'
+  - 'time=2026-03-02T10:15:01.120Z level=ERROR source=sched.go:470 msg="error loading llama server" error="llama runner process has terminated: error loading model: done_getting_tensors: wrong number of tensors"'
+  - 'time=2026-03-02T10:15:01.120Z level=ERROR source=server.go:1459 msg="post predict" error="Post \"http://127.0.0.1:40111/completion\": context canceled"'
   - '2026-03-02T10:15:01,120 [INFO ] epollEventLoopGroup-5-1 org.pytorch.serve.wlm.WorkerThread - 9000 Worker disconnected. WORKER_SCALED_DOWN'
   - '[2026-03-02 10:15:01 +0000] [1] [INFO] Worker (pid:14) was sent SIGTERM!'

@@ -1,10 +1,22 @@
-# Requests, as uvicorn, gunicorn, nginx and TorchServe log them. A probe is no request: a hung server answers it too.
+# Requests, as uvicorn, gunicorn, nginx and Gin log them. A probe or a listing is no request: a hung server answers it too.
+# Each method has its own pattern, because `re` skips ahead quickly only to a literal. A port just before the quote is
+# urllib3's log of an outbound call, or TorchServe's log, which has its own patterns.
 traffic:
   answered:
-    - 'HTTP/(?<!/health HTTP/)(?<!/healthz HTTP/)(?<!/ready HTTP/)(?<!/readyz HTTP/)(?<!/live HTTP/)(?<!/livez HTTP/)(?<!/ping HTTP/)(?<!/metrics HTTP/)[12](?:\.[01])?\\?" [23]\d\d\b'
+    - 'POST /(?<="POST /)(?<!\d "POST /)(?<!\d \\"POST /)(?!ping |health )\S* HTTP/[\d.]+\\?" [23]\d\d\b'
+    - 'GET /(?<="GET /)(?<!\d "GET /)(?<!\d \\"GET /)(?!\?|v[12] |(?:[\w.-]+/)*?(?:health|read(?:y|iness)|live|(?:ping|metrics|version|stat(?:s|us)|(?:\w+_)?(?:info|loads?)|docs|openapi|favicon)\b)|(?:v\d/)?models\b)\S+ HTTP/[\d.]+\\?" [23]\d\d\b'
+    - '"(?<!\d ")(?<!\d \\")(?:PUT|PATCH|DELETE) /\S* HTTP/[\d.]+\\?" [23]\d\d\b'
+    - '\[GIN\] [^|\n]*\| [23]\d\d \|[^|\n]*\|[^|\n]*\| POST +\\?"/(?!api/(?:show|pull|push|create|copy|blobs|me)\b)'
   refused:
-    - 'HTTP/[12](?:\.[01])?\\?" 4\d\d\b'
+    - 'POST /(?<="POST /)(?<!\d "POST /)(?<!\d \\"POST /)(?!ping |health )\S* HTTP/[\d.]+\\?" 4\d\d\b'
+    - 'GET /(?<="GET /)(?<!\d "GET /)(?<!\d \\"GET /)(?!\?|v[12] |(?:[\w.-]+/)*?(?:health|read(?:y|iness)|live|(?:ping|metrics|version|stat(?:s|us)|(?:\w+_)?(?:info|loads?)|docs|openapi|favicon)\b)|(?:v\d/)?models\b)\S+ HTTP/[\d.]+\\?" 4\d\d\b'
+    - '"(?<!\d ")(?<!\d \\")(?:PUT|PATCH|DELETE) /\S* HTTP/[\d.]+\\?" 4\d\d\b'
+    - '\[GIN\] [^|\n]*\| 4\d\d \|[^|\n]*\|[^|\n]*\| POST +\\?"/(?!api/(?:show|pull|push|create|copy|blobs|me)\b)'
   failed:
-    - 'HTTP/(?<!/health HTTP/)(?<!/healthz HTTP/)(?<!/ready HTTP/)(?<!/readyz HTTP/)(?<!/live HTTP/)(?<!/livez HTTP/)(?<!/ping HTTP/)(?<!/metrics HTTP/)[12](?:\.[01])?\\?" 5\d\d\b'
+    - 'POST /(?<="POST /)(?<!\d "POST /)(?<!\d \\"POST /)(?!ping |health )\S* HTTP/[\d.]+\\?" 5\d\d\b'
+    - 'GET /(?<="GET /)(?<!\d "GET /)(?<!\d \\"GET /)(?!\?|v[12] |(?:[\w.-]+/)*?(?:health|read(?:y|iness)|live|(?:ping|metrics|version|stat(?:s|us)|(?:\w+_)?(?:info|loads?)|docs|openapi|favicon)\b)|(?:v\d/)?models\b)\S+ HTTP/[\d.]+\\?" 5\d\d\b'
+    - '"(?<!\d ")(?<!\d \\")(?:PUT|PATCH|DELETE) /\S* HTTP/[\d.]+\\?" 5\d\d\b'
+    - '\[GIN\] [^|\n]*\| 5\d\d \|[^|\n]*\|[^|\n]*\| POST +\\?"/(?!api/(?:show|pull|push|create|copy|blobs|me)\b)'
 chatter:
-  - '/(?:healthz?|readyz?|livez?|ping) HTTP/[\d.]+" 5\d\d'
+  - '/(?:health\w*|read(?:yz?|iness)|live(?:z|ness)?|ping) HTTP/[\d.]+\\?" [45]\d\d'
+  - '/metrics/? HTTP/'

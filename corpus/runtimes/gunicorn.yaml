@@ -5,6 +5,9 @@ starts:
   - '^Starting gunicorn \d'
 worker_starts:
   - '^Booting worker with pid'
+ready:
+  # Only uvicorn's workers say when they have loaded. Any other that takes too long is killed, which is logged.
+  - '^Using worker: (?!\S*uvicorn)'
 stops:
   - '^Handling signal: (?:term|int|quit)'
   - '^Shutting down: Master'

@@ -10,6 +10,12 @@ prefixes:
   - match: '\[(?P<level>[IWEF])\d{0,4} (?:[\d:.]+ )?(?P<voice>[\w./]+:\d+)\] '
   # The gutter of an exception group
   - match: ' *\|(?: (?!.*\|\s*$)|$)'
+# The progress bars of the Hugging Face libraries, and of the loader that vLLM and SGLang share.
+steps:
+  - {name: downloading the model, match: '(?:Downloading shards|Fetching \d+ files): +\d+%'}
+  - {name: downloading the model, match: '\.safetensors: +\d+%\|', cue: '.safetensors: '}
+  - name: loading weights
+    match: '(?:checkpoint shards(?: \(\w+\))?|Multi-thread loading shards|Loading safetensors using [\w ]+): +\d+%(?: Completed |\|[^|]*)\| +(?P<done>\d+)/(?P<total>\d+)(?!.*\| +\d+/\d)'
 harmless:
   - '^\s*(?:warnings\.)?warn\('
   - '^\s*(?:raise|except) [\w.]*(?:Error|Exception)\b'

@@ -1,6 +1,7 @@
 name: ray
 prefixes:
-  - match: '\((?P<rank>[^()\n]{0,120}?pid=\d+[^()\n]{0,60}|raylet[^()\n]{0,40})\)(?: |$)'
+  # vLLM names its own processes in the same way.
+  - match: '\((?!APIServer|ApiServer|EngineCore|VllmWorker|Worker_[A-Z]{2})(?P<rank>[^()\n]{0,120}?pid=\d+[^()\n]{0,60}|raylet[^()\n]{0,40})\)(?: |$)'
 harmless:
   - 'There are some potential root causes\. \(1\)$'
   - 'is over 95% full'

@@ -1,15 +1,27 @@
 name: sglang
 prefixes:
-  - match: '\[\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)?(?P<voice>(?: (?:DP|TP|EP|PP)\d+)+)\] '
+  - match: '\[\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)?(?P<voice>(?: (?:DP|TP|EP|PP|ATTN_CP|MOE_DP)\d+)+)\] '
 starts:
-  - '^server_args=ServerArgs\('
+  # In older releases, only the first node of several ever says that it is ready.
+  - {match: '^server_args=(?:ServerArgs\(|\{)', unless: '\bnode_rank=[1-9]'}
+steps:
+  - {name: connecting its ranks, match: '^Init torch distributed begin|^sglang is using nccl=='}
+  - {name: downloading the model, match: '; will attempt download\.|Will download missing files'}
+  - {name: loading weights, match: '^Load weight begin\. '}
+  - {name: sizing its cache, match: '^Load weight end\. (?!Committed)|KV Cache is allocated\. |^Memory pool end\. '}
+  - {name: compiling, match: '^(?:Entering DeepGEMM JIT|Try DeepGEMM JIT Compiling)'}
+  - {name: warming up, match: '^Capture [\w -]{0,40}graph (?:begin|end)\.|^Capturing (?:batches|prefill shape) \('}
 ready:
   - '^The server is fired up and ready to roll'
+  # A node other than the first, once its schedulers have loaded.
+  - '^Dummy health check server started'
+  - '^SGLANG_RUST_SERVER enabled, Rust server listen on '
 stops:
   - '^SIGTERM received'
 symptoms:
   - {match: 'Capture cuda graph failed', fatal: true}
   - {match: 'Scheduler hit an exception', fatal: true}
   - {match: 'Received sigquit from a child proc', fatal: true}
-  - {match: 'Rank \d+ scheduler is dead', fatal: true}
+  - {match: 'Rank \d+ scheduler (?:is dead|died during initialization)', fatal: true}
+  - {match: '^SIGQUIT received\. .*one child failed|Triggering SIGQUIT for cleanup', fatal: true, alone: 'no'}
   - {match: '^Initialization failed\. ', fatal: true}

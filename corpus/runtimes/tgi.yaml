@@ -1,11 +1,31 @@
 name: tgi
+prefixes:
+  # With --json-output, only a record's target tells these two words from any other program's, so the record is left unopened.
+  - match: '\{"timestamp":"[^"]+","level":"(?P<level>INFO)",(?="message":"(?:Connected|Ready)","target":"\w+_router)'
 starts:
-  - 'text_generation_launcher: Args \{'
+  - match: '^(?:text_generation_launcher: |text_embeddings_router: \S+ )?Args \{'
+    with: 'text_generation_launcher|\bmodel_id: '
+steps:
+  - {name: downloading the model, match: 'Starting (?:check and )?download process|(?:^|: )Download file: '}
+  - {name: downloading the model, match: '(?:^|: )Download: \[(?P<done>\d+)/(?P<total>\d+)\] -- ETA'}
+  - {name: downloading the model, match: 'Downloading `(?:onnx/)?(?:pytorch_)?model[\w.-]*`'}
+  - {name: loading weights, match: '(?:^|: )Starting (?:shard(?: rank=\d+)?|model backend)$'}
+  - {name: loading weights, match: 'Waiting for shard to be ready', waiting: true}
+  - {name: warming up, match: '(?:^|: )Warming up model$'}
+ready:
+  - {match: 'text_generation_router\S*: \S+ Connected$', cue: ': Connected'}
+  - {match: 'text_embeddings_router\S*: \S+ Ready$', cue: ': Ready'}
+  - {match: '^"message":"Connected","target":', cue: 'Connected","'}
+  - {match: '^"message":"Ready","target":', cue: 'Ready","'}
 stops:
   - 'signal received, starting graceful shutdown'
-ready:
-  - 'text_generation_router\S*: \S+ Connected$'
-  - 'text_embeddings_router\S*: \S+ Ready$'
+  - '(?:^|text_generation_launcher: )(?:Terminating (?:webserver|download)|Shutting down shards)$'
+traffic:
+  answered:
+    - 'server\.rs:\d+: Success\b'
+    - 'Success\\?",\\?"target\\?":\\?"text_(?:generation|embeddings)_router'
+  failed:
+    - 'Request failed during generation: '
 symptoms:
   - {match: 'Error: (?:ShardCannotStart|ShardFailed|WebserverFailed|DownloadError)\b', fatal: true}
   - {match: 'Shard \d+ (?:failed to start|crashed)', fatal: true}

@@ -15,8 +15,14 @@ starts:
 worker_starts:
   - '^Torch worker started\.'
   - '^Worker cmdline: '
+steps:
+  - {name: loading weights, match: '^Loading initial models: |^model_name: \S+, batchSize: '}
 ready:
   - 'State change WORKER_STARTED -> WORKER_MODEL_LOADED'
+  # The line above is at debug level.
+  - '^WorkerLoadTime\.Milliseconds:'
+  # There is nothing to wait for until someone registers a model.
+  - '^Initial Models: N/A'
 stops:
   - '^Torchserve stopped\.'
   - 'Inference model server stopped'
@@ -33,6 +39,13 @@ harmless:
 excused:
   # The metrics collector is a process of its own, which the server does not need.
   - {match: 'Error|Exception', with: 'ts[/\\]metrics[/\\]'}
+traffic:
+  answered:
+    - 'ACCESS_LOG - \S+ \\?"(?:[A-Z]+ /(?:predictions|explanations|invocations|wfpredict|\S+[:/](?:predict|explain|infer|invoke)\b)|gRPC \S+/(?:Stream)?Predictions)\S* HTTP/[\d.]+\\?" (?:[23]\d\d|0)\b'
+  refused:
+    - 'ACCESS_LOG - \S+ \\?"[A-Z]+ /(?:predictions|explanations|invocations|wfpredict|\S+[:/](?:predict|explain|infer|invoke)\b)\S* HTTP/[\d.]+\\?" 4\d\d\b'
+  failed:
+    - 'ACCESS_LOG - \S+ \\?"(?:[A-Z]+ /(?:predictions|explanations|invocations|wfpredict|\S+[:/](?:predict|explain|infer|invoke)\b)|gRPC \S+/(?:Stream)?Predictions)\S* HTTP/[\d.]+\\?" (?:5\d\d|13)\b'
 chatter: [' TS_METRICS - ']
 symptoms:
   - {match: '^Backend worker process die', fatal: true}

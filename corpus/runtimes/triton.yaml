@@ -2,10 +2,14 @@ name: triton
 cues:
   - 'UNAVAILABLE: |Not loaded: '
 starts:
-  - '^== Triton Inference Server'
   - '^(?:Pinned memory pool is created at|Unable to allocate pinned system memory)'
+worker_starts:
+  # The image prints this before any command, a shell or an engine build too.
+  - '^== Triton Inference Server'
+steps:
+  - {name: loading weights, match: '^loading: [^\s:]+:\d+|^TRITONBACKEND_ModelInstanceInitialize: '}
 ready:
-  - '^Started (?:HTTPService|GRPCInferenceService) at'
+  - '^Started (?:(?:Sagemaker |Vertex AI )?HTTPService|GRPCInferenceService) at'
 stops:
   - '^Signal \((?:15|2)\) received'
   - '^Waiting for in-flight requests to complete'

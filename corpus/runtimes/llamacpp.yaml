@@ -1,0 +1,35 @@
+name: llama.cpp
+prefixes:
+  # Ollama runs llama-server for each model, with this prefix switched off. The thread tells a server's own start from those.
+  - match: '\d+\.\d\d\.\d{3}\.\d{3} (?P<level>I) (?=(?P<thread>srv) +llama_server: (?:initializing|loading model))'
+  - match: '\d+\.\d\d\.\d{3}\.\d{3} (?P<level>[DIWE]) '
+starts:
+  - '^(?:srv +)?main: loading model$'
+  - {match: '^srv +llama_server: (?:initializing \.\.\.|loading model)$', thread: srv}
+steps:
+  - {name: downloading the model, match: '^\w*download\w*: (?:downloading from|trying to download model from) '}
+  - {name: loading weights, match: '^srv +load_model: loading model |^load_tensors: loading model tensors'}
+  - {name: sizing its cache, match: '^llama_context: constructing llama_context'}
+  - {name: warming up, match: 'warming up the model with an empty run'}
+ready:
+  # "HTTP server is listening" comes before the load. A router loads no model itself.
+  - '^(?:srv +\w+|main): (?:model loaded$|(?:router )?server is listening on |listening on )'
+stops:
+  - 'cleaning up before exit\.\.\.'
+traffic:
+  answered:
+    - 'request: POST /\S* \S+ 2\d\d\b'
+  refused:
+    - 'request: POST /\S* \S+ 4\d\d\b'
+  failed:
+    - 'request: POST /\S* \S+ 5\d\d\b'
+  busy:
+    # Only the progress lines that repeat until the task ends. Older releases are silent once the prompt is read.
+    - '\| (?:processing task|prompt processing, n_tokens|n_(?:decoded|gen) = +\d+, tg =)'
+  working:
+    # A slot is released however its task ends.
+    - '\| (?:stop processing: |prompt processing|prompt done|n_(?:decoded|gen) = +\d+, tg =)'
+  idle:
+    - 'all slots are idle'
+chatter:
+  - 'request: GET /\S* \S+ 503'

@@ -1,0 +1,23 @@
+name: ollama
+prefixes:
+  # Other Go programs log in this form too, so it goes by Ollama's own files.
+  - match: 'time=\S+ (?=level=[A-Z]+ source=(?:routes|sched|llama_server|ggml)\.go:\d+ msg=)'
+# It loads no model until one is asked for, so it is ready at once.
+starts:
+  - &listening {match: '(?:^|\.go:\d+: (?:INFO )?)Listening on \S+:\d+ \(version \d[^)]*\)$', cue: ' (version '}
+ready:
+  - *listening
+  - '(?:llama runner|llama-server) started in [\d.]+ seconds'
+stops:
+  # It logs nothing when it is told to stop. systemd does.
+  - '^Stopping (?:ollama\.service|Ollama Service)'
+traffic:
+  idle:
+    # A llama-server that it runs may be killed with a task in hand, and then never releases it.
+    - '\[GIN\] [^|\n]*\| (?:499|500) \|'
+    - 'llama-server (?:terminated|completion error|process no longer running)'
+excused:
+  # The client hung up.
+  - '^(?:post predict|llama-server completion error|error loading llama server): .*context canceled$'
+fatal:
+  - '(?:llama runner|llama-server) (?:terminated|process (?:no longer running|has terminated))'
