@@ -33,6 +33,7 @@ signatures:
     any_level: true
     facts: {scope: worker}
   - match: '^(?:post predict|llama-server completion error): .*\bEOF$'
+    encloses: true
     facts: {scope: worker}
   - match: 'Child process \[\d+\] died'
     any_level: true

@@ -9,8 +9,8 @@ ready:
   - *listening
   - '(?:llama runner|llama-server) started in [\d.]+ seconds'
 stops:
-  # It logs nothing when it is told to stop. systemd does.
-  - '^Stopping (?:ollama\.service|Ollama Service)'
+  - '^Stopping (?:ollama\.service|Ollama Service)'  # systemd
+stops_silently: true
 traffic:
   idle:
     # A llama-server that it runs may be killed with a task in hand, and then never releases it.

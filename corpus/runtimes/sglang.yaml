@@ -18,6 +18,10 @@ ready:
   - '^SGLANG_RUST_SERVER enabled, Rust server listen on '
 stops:
   - '^SIGTERM received'
+traffic:
+  # It logs only as it runs a batch, so an idle server cannot be told from a hung one, and nothing is `busy`.
+  working:
+    - 'gen throughput \(token/s\): (?!0\.00)\d'
 symptoms:
   - {match: 'Capture cuda graph failed', fatal: true}
   - {match: 'Scheduler hit an exception', fatal: true}
