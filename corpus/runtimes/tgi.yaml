@@ -3,7 +3,7 @@ prefixes:
   # With --json-output, only a record's target tells these two words from any other program's, so the record is left unopened.
   - match: '\{"timestamp":"[^"]+","level":"(?P<level>INFO)",(?="message":"(?:Connected|Ready)","target":"\w+_router)'
 starts:
-  - match: '^(?:text_generation_launcher: |text_embeddings_router: \S+ )?Args \{'
+  - match: '(?:^|text_generation_launcher: |text_embeddings_router: \S+ )Args \{'
     with: 'text_generation_launcher|\bmodel_id: '
 steps:
   - {name: downloading the model, match: 'Starting (?:check and )?download process|(?:^|: )Download file: '}
