@@ -183,6 +183,7 @@ class Beat(msgspec.Struct, array_like=True, gc=False):
     count: int
     first: int
     last: int
+    first_position: Position
     position: Position
     """That of the last."""
     line: Evidence | None = None
@@ -194,8 +195,8 @@ class Beat(msgspec.Struct, array_like=True, gc=False):
 
     def plus(self, other: "Beat") -> "Beat":
         later = max(self, other, key=lambda beat: (beat.last, beat.position))
-        first = min(self.first, other.first)
-        return Beat(self.kind, self.count + other.count, first, later.last, later.position, later.line)
+        first = min((self.first, self.first_position), (other.first, other.first_position))
+        return Beat(self.kind, self.count + other.count, first[0], later.last, first[1], later.position, later.line)
 
 
 class Sources(msgspec.Struct):

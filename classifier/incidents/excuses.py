@@ -27,8 +27,7 @@ def _start_that_holds(tally: Tally, starts: list[Start]) -> Start | None:
 def _got_past(start: Start, tally: Tally) -> bool:
     """Says whether the failures all came while it started, and it went on."""
     last = max(tally.last_position, tally.sample.position)
-    ready = [mark for mark in start.marks if mark.kind == "ready"]
-    if ready:
+    if ready := start.ready:
         return ready[0].position > last and (not tally.sample.model or _is_of_model(ready, tally.sample.model))
     steps = [mark for mark in start.marks if mark.kind == "steps" and "waiting" not in mark.facts]
     return bool(steps) and steps[-1].position > last and not start.was_ready and not tally.sample.has_stack

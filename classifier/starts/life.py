@@ -130,12 +130,12 @@ def _signs_of(start: Start) -> Iterator[tuple[str, Sign]]:
     pod, began = start.summary.run.pod, start.began
     yield "began", Sign(began, pod)
     for mark in start.marks:
-        if mark.kind == "ready" or (mark.kind == "loaded" and "ok" in mark.facts):
+        if (mark.kind == "ready" and mark.position >= start.ready[0].position) or "ok" in mark.facts:
             yield "ready", Sign(start.moment_of(mark), pod, began, mark.facts.get("model", ""))
         elif mark.kind == "stops":
             yield "stopped", Sign(start.moment_of(mark), pod)
     for beat in start.beats:
         for kind in _KINDS_OF_BEAT.get(beat.kind, ()):
             yield kind, Sign(Moment(beat.last, began.run, beat.position), pod)
-            if beat.first != beat.last:
-                yield kind, Sign(Moment(beat.first, began.run, (-1, 0, 0)), pod)
+            if beat.first_position > began.position and beat.first_position != beat.position:
+                yield kind, Sign(Moment(beat.first, began.run, beat.first_position), pod)

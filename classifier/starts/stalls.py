@@ -114,15 +114,10 @@ def _hangs(start: Start, life: Life, catalog: Catalog) -> Iterator[Unlogged]:
 
 def _in_order(beats: list[Beat]) -> list[tuple[int, Beat]]:
     """A line that says both that work was done and that more waits says it in that order."""
-    lines = [(time, beat) for beat in beats if beat.last for time in {beat.first, beat.last}]
-    return sorted(
-        lines,
-        key=lambda line: (
-            line[0],
-            line[1].position if line[0] == line[1].last else (-1, 0, 0),
-            line[1].kind in WAITING,
-        ),
-    )
+    lines = [(beat.last, beat.position, beat) for beat in beats if beat.last]
+    lines += [(beat.first, beat.first_position, beat) for beat in beats if beat.first and beat.count > 1]
+    lines.sort(key=lambda line: (line[0], line[1], line[2].kind in WAITING))
+    return [(time, beat) for time, _, beat in lines]
 
 
 def _hang(start: Start, holding: _Holding, until: int, catalog: Catalog) -> Unlogged:

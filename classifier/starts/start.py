@@ -1,9 +1,13 @@
 """Splits a run into its starts: the lives of the server in it."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from classifier.reading.summary import RunSummary
 from classifier.records import Beat, Mark, Moment
@@ -21,7 +25,6 @@ class Start:
     banner: Mark | None
     marks: list[Mark]
     beats: list[Beat]
-    """In the order of their lines."""
     restart: Mark | None = None
     """The banner of the next start in its run."""
     next_run: RunSummary | None = None
@@ -30,8 +33,15 @@ class Start:
     def first(self, kind: str) -> Mark | None:
         return next((mark for mark in self.marks if mark.kind == kind), None)
 
-    def moment_of(self, line: Mark | Beat) -> Moment:
-        return Moment(line.time if isinstance(line, Mark) else line.last, self.summary.run.key, line.position)
+    def moment_of(self, mark: Mark) -> Moment:
+        return Moment(mark.time, self.summary.run.key, mark.position)
+
+    @cached_property
+    def ready(self) -> list[Mark]:
+        """A server that runs inside another, such as uvicorn, may not be ready yet when that one says so."""
+        own = {mark.runtime for mark in (self.banner, *self.marks) if mark and mark.kind == "starts"}
+        ready = [mark for mark in self.marks if mark.kind == "ready"]
+        return [mark for mark in ready if mark.runtime in own] or ready
 
     @property
     def began(self) -> Moment:
@@ -45,7 +55,7 @@ class Start:
 
     @property
     def was_ready(self) -> bool:
-        return bool(self.first("ready")) or any(beat.kind not in ("refused", "failed") for beat in self.beats)
+        return bool(self.ready) or any(beat.kind not in ("refused", "failed") for beat in self.beats)
 
     @property
     def is_under_way(self) -> bool:
@@ -55,7 +65,7 @@ class Start:
     @property
     def took(self) -> int:
         """Gives the time from its banner until it was ready, if that is known."""
-        ready = self.first("ready")
+        ready = next(iter(self.ready), None)
         return max(0, ready.time - self.banner.time) if ready and self.banner and self.banner.time else 0
 
 
@@ -87,15 +97,20 @@ def restarts_of(starts: Iterable[Start]) -> Iterator[tuple[int, str]]:
 
 def _starts_in(summary: RunSummary) -> list[Start]:
     starts = [Start(summary, None, [], [])]
-    lines: list[Mark | Beat] = [*summary.marks, *summary.traffic.values()]
-    for line in sorted(lines, key=lambda line: line.position):
-        if isinstance(line, Beat):
-            starts[-1].beats.append(line)
-        elif line.kind == "starts" and _is_another_life(starts[-1].banner, line):
-            starts[-1].restart = line
-            starts.append(Start(summary, line, [], []))
+    for mark in sorted(summary.marks, key=lambda mark: mark.position):
+        if mark.kind == "starts" and _is_another_life(starts[-1].banner, mark):
+            starts[-1].restart = mark
+            starts.append(Start(summary, mark, [], []))
         else:
-            starts[-1].marks.append(line)
+            starts[-1].marks.append(mark)
+    banners = [start.banner.position for start in starts if start.banner]
+    for beat in sorted(summary.traffic.values(), key=lambda beat: beat.position):
+        first, last = (bisect_right(banners, position) for position in (beat.first_position, beat.position))
+        if first < last:
+            # The server started again within the minute. Only the first line is known to be the earlier start's.
+            starts[first].beats.append(replace(beat, count=1, last=beat.first, position=beat.first_position))
+            beat = replace(beat, count=beat.count - 1, first=beat.last, first_position=beat.position)
+        starts[last].beats.append(beat)
     return starts if len(starts) == 1 or starts[0].marks or starts[0].beats else starts[1:]
 
 

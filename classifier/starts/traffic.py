@@ -51,7 +51,9 @@ def _by_minute(part: Sifted, kind: str, pattern: re.Pattern[bytes], start: int, 
         return
     count = len(pattern.findall(part.text, first.start, last.end))
     line = _evidence(part, last) if kind in WAITING else None
-    yield Beat(kind, count, first.time, last.time, (*part.chunk.order, last.line), line)
+    yield Beat(
+        kind, count, first.time, last.time, (*part.chunk.order, first.line), (*part.chunk.order, last.line), line
+    )
 
 
 def _last_match(pattern: re.Pattern[bytes], text: bytes, start: int, end: int) -> int:

@@ -46,7 +46,8 @@ def refresh(
     now, renamed = now_of(connection), renamed or {}
     stored = _load(connection, list(workloads))
     moves = (moves or Counter()) + succession.moves_of_renames(stored, renamed)
-    merged = succession.merges(stored, moves)
+    departures = succession.departures(connection, stored, moves)
+    merged = succession.merges(stored, departures)
     reviews: dict[Workload, Review] = {}
     rows = load_workloads(connection, workloads)
     for workload, row in list(rows.items()):
@@ -65,7 +66,10 @@ def refresh(
             if workload in renamed:
                 volumes.rename_workload(connection, workload, renamed[workload])
     save_workloads(connection, list(rows.values()))
-    _write(connection, classifier, {key: row for key, row in stored.items() if key[0] in reviews}, reviews, moves, now)
+    stored = {key: row for key, row in stored.items() if key[0] in reviews}
+    ids = _write(connection, classifier, stored, reviews, moves, now)
+    for incident_id, values in succession.moved_merges(stored, ids, departures).items() if departures else ():
+        Changes(connection).update(incident_id, **values)
 
 
 def _review_or_set_aside(connection: sa.Connection, reviewer: Reviewer, row: WorkloadRow, lines: int) -> Review | None:
@@ -95,7 +99,8 @@ def _write(
     reviews: Mapping[Workload, Review],
     moves: Moves,
     now: int,
-) -> None:
+) -> dict[Key, int]:
+    """Gives the id of each incident that there now is."""
     cases = {(place, each.incident.fingerprint): each for place, review in reviews.items() for each in review.cases}
     owners = succession.owners_of(stored, cases, moves)
     rows = {}
@@ -107,10 +112,10 @@ def _write(
     changed = [key for key in cases if key not in owners or _differs(owners[key], rows[key])]
     kept = {row["id"] for row in owners.values()}
     emptied = {key: row for key, row in stored.items() if row["id"] not in kept and row["status"] != "retracted"}
-    if not changed and not emptied:
-        return
-    changes = Changes(connection)
     ids = {key: row["id"] for key, row in owners.items()}
+    if not changed and not emptied:
+        return ids
+    changes = Changes(connection)
     # Triage needs no lane, so a status may have changed between the reading of its row and the lock.
     current = _current_rows(connection, [ids[key] for key in changed if key in owners])
     # An incident that takes another fingerprint must first free the one that it has.
@@ -122,12 +127,11 @@ def _write(
             lifecycle.advance(changes, current[ids[key]], rows[key], last)
         else:
             ids[key] = lifecycle.open_new(changes, rows[key], last)
-    for incident_id, values in succession.moved_merges(stored, ids, moves).items() if moves else ():
-        changes.update(incident_id, **values)
     absorbers = _absorbers(reviews)
     for key, row in emptied.items():
         destinations = [new for (old, new), _ in moves.most_common() if old == key] + [absorbers.get(key, key)]
         lifecycle.retract(changes, row, next((ids[new] for new in destinations if new in ids), None))
+    return ids
 
 
 def _absorbers(reviews: Mapping[Workload, Review]) -> dict[Key, Key]:

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from classifier.incidents.cases import Case
 from ingest.chunk import Workload
+from store.worker.runs import fingerprints_in
 
 Key = tuple[Workload, str]
 """A workload and a fingerprint."""
@@ -19,6 +20,19 @@ Stored = Mapping[Key, sa.RowMapping]
 def moves_of_renames(stored: Stored, renamed: Mapping[Workload, Workload]) -> Moves:
     """Any of a renamed workload's failures may have moved. Those that stayed are seen once it is grouped."""
     return Counter({(key, (renamed[key[0]], key[1])): row["count"] for key, row in stored.items() if key[0] in renamed})
+
+
+def departures(connection: sa.Connection, stored: Stored, moves: Moves) -> Moves:
+    """Gives the moves that a merge should follow: to another workload, or of all of a fingerprint's failures."""
+    workloads = {old[0] for old, _ in moves} & {key[0] for key, row in stored.items() if row["merged"]}
+    left = {(workload, each) for workload in workloads for each in fingerprints_in(connection, workload)}
+    return Counter(
+        {
+            (old, new): count
+            for (old, new), count in moves.items()
+            if old[0] in workloads and (old[0] != new[0] or (old not in left and new not in stored))
+        }
+    )
 
 
 def merges(stored: Stored, moves: Moves) -> dict[Key, Key]:

@@ -59,6 +59,11 @@ def runs_of_workloads(connection: sa.Connection, workloads: Collection[Workload]
     return {key: known for key, known in found.items() if workload_of(*known) in workloads}
 
 
+def fingerprints_in(connection: sa.Connection, workload: Workload) -> list[str]:
+    query = "SELECT DISTINCT fingerprint FROM tallies WHERE run_id = ANY(%b::int8[])"
+    return [each for (each,) in cursor_of(connection).execute(query, [list(runs_of_workloads(connection, [workload]))])]
+
+
 def all_workloads(connection: sa.Connection) -> list[Workload]:
     rows = cursor_of(connection).execute("SELECT DISTINCT cluster, namespace, workload FROM runs")
     return sorted({workload_of(Run(cluster, namespace), Origin(name)) for cluster, namespace, name in rows})

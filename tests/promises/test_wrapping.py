@@ -10,16 +10,18 @@ from hypothesis import strategies as st
 
 from classifier.classifier import Classifier
 from classifier.lines.sift import Sifted
+from classifier.reading.ending import ending_of
 from classifier.reading.reach import MARGIN
 from classifier.reading.read import read
-from classifier.reading.summary import RunSummary, ending_of
+from classifier.reading.summary import RunSummary
 from classifier.starts.life import Clock, Life
 from ingest.chunk import Chunk, Origin, Run
 from tests.classifier.support import NOW, catalog, gist, scan_bytes
 from tests.support.paths import SAMPLES
 
 LOGS = sorted(SAMPLES.glob("*/*.log"))
-SMALL_LOGS = [path for path in LOGS if path.stat().st_size < 35_000]
+# A wrapper puts one time on every line, and those in servers-2 show a hang or a kill by their times.
+SMALL_LOGS = [path for path in LOGS if path.stat().st_size < 35_000 and path.parent.name != "servers-2"]
 STAMP = "2026-12-25T06:00:00.000000001Z"
 WRAPPERS = {
     "cri": lambda line: f"{STAMP} stdout F {line}",
@@ -61,7 +63,9 @@ def incidents_of(parts):
         while end < len(parts) and sum(each.chunk.count for each in parts[at + 1 : end]) < MARGIN:
             end += 1
         summary.add(*read(parts[start:end], range(at - start, at - start + 1), catalog()))
-        summary.ending = ending_of(part.chunk) or summary.ending
+        summary.ending = (
+            ending.following(summary.ending) if (ending := ending_of(part.chunk, catalog())) else summary.ending
+        )
     incidents = [found.incident for found in Classifier(catalog()).classify(Life([summary], Clock(NOW)))]
     return sorted(incidents, key=lambda incident: incident.fingerprint)
 

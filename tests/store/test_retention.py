@@ -40,7 +40,8 @@ def test_an_incident_outlives_its_logs_with_its_count_and_evidence(site):
     site.settle()
     site.worker.reclassify(Workload("default", "ml", "vision"))
     (after,) = site.incidents()
-    assert (after["id"], after["count"], after["evidence"]) == (before["id"], 5, before["evidence"])
+    assert (after["id"], after["count"], after["first_seen"]) == (before["id"], 5, before["first_seen"])
+    assert after["evidence"][0]["text"] == before["evidence"][0]["text"]
     assert len(site.get(f"incidents/{after['id']}/failures")["failures"]) == 2
 
 
