@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from bench import bulk, growth, latency, queries, scans, trickle
+from bench import bulk, growth, history, latency, queries, scans, trickle
 from bench.rig import Rig
 from store.embedded import embedded_postgres
 
@@ -14,7 +14,7 @@ CASES = {
     case.__name__: case
     for case in (
         *(bulk.bulk, bulk.fluent_bit, scans.large, scans.storm, scans.small),
-        *(trickle.trickle, latency.latency, queries.queries, growth.growth),
+        *(trickle.trickle, latency.latency, queries.queries, growth.growth, history.history),
     )
 }
 

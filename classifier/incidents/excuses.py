@@ -1,18 +1,32 @@
 """Tells the failures that call for nobody, where it takes the life of their run to see that."""
 
+import re
+
 from classifier.reading.summary import RunSummary
-from classifier.records import Mark, Role, Tally
+from classifier.records import EPISODE_GAP, Mark, Role, Tally
 from classifier.starts.life import Life
 from classifier.starts.start import Start
+
+_KILLED = re.compile(r"terminated: reason=Error exit_code=137\b")
 
 
 def is_excused(summary: RunSummary, tally: Tally, life: Life, *, fatal: bool) -> bool:
     if tally.first and life.pods.is_deleted(summary.run.pod, tally.first) and not tally.sample.from_kubernetes:
         return True  # Its pod had been told to go.
-    if fatal or tally.sample.from_kubernetes or tally.role is Role.ECHO:
+    if tally.sample.from_kubernetes:
+        return _is_sidecar_of_finished_job(tally, life.pods.marks(summary.run.pod))
+    if fatal or tally.role is Role.ECHO:
         return False
     start = _start_that_holds(tally, life.starts_by_run.get(summary.run, []))
     return start is not None and _got_past(start, tally)
+
+
+def _is_sidecar_of_finished_job(tally: Tally, marks: list[Mark]) -> bool:
+    """Once a Job's main container has completed, the others are killed."""
+    if not _KILLED.search(tally.sample.text):
+        return False
+    completed = (mark.time for mark in marks if "completed" in mark.facts)
+    return any(not time or not tally.first or 0 <= tally.first - time <= EPISODE_GAP for time in completed)
 
 
 def _start_that_holds(tally: Tally, starts: list[Start]) -> Start | None:

@@ -17,6 +17,8 @@ status:
   - '^Pod (?P<phase>created|is not ready)$'
   - '^Container \S+ spec: (?P<spec>.*)'
   - '^Pod status: reason=(?P<pending>Pending|ContainerCreating|PodInitializing)\b'
+  - '^Pod has done its (?P<completed>work)$'
+  - {match: '^Status: +(?P<completed>Succeeded)\s*$', cue: succeeded}
   # The cluster autoscaler, and Karpenter.
   - '(?P<node_coming>pod triggered scale-up|Pod should schedule on)'
 fatal:

@@ -210,6 +210,10 @@ def _pod_statements(pod: Object, containers: list[Object]) -> Iterator[tuple[str
     # An evicted or failed pod stays listed, but nothing waits for it to be ready.
     if _get(pod, "status", "phase") in ("Succeeded", "Failed"):
         yield "", "finished", "Pod has finished", changed
+    for status in _each(pod, "status", "containerStatuses"):
+        if _get(status, "state", "terminated", "exitCode") == 0 and len(containers) > 1:
+            when = _get(status, "state", "terminated", "finishedAt")
+            yield "", f"completed {when}", "Pod has done its work", when
     if reason := _get(pod, "status", "reason"):
         yield "", "status", statement("Pod status", reason=reason, message=_get(pod, "status", "message")), changed
     specs = {clean_name(spec.get("name")): spec for spec in containers}

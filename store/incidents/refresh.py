@@ -1,7 +1,7 @@
 """Brings workloads' incidents up to date, and writes what differs."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -48,15 +48,19 @@ def refresh(
     moves = (moves or Counter()) + succession.moves_of_renames(stored, renamed)
     departures = succession.departures(connection, stored, moves)
     merged = succession.merges(stored, departures)
+    known: defaultdict[Workload, set[str]] = defaultdict(set)
+    for workload, fingerprint in stored:
+        known[workload].add(fingerprint)
     reviews: dict[Workload, Review] = {}
     rows = load_workloads(connection, workloads)
     for workload, row in list(rows.items()):
         own = {key[1]: target[1] for key, target in merged.items() if key[0] == workload}
-        reviewer = Reviewer(connection, workload, classifier, own, now)
+        reviewer = Reviewer(connection, workload, classifier, own, known[workload], now)
         if not (review := _review_or_set_aside(connection, reviewer, row, (lines or {}).get(workload, 0))):
             row.due_at = to_datetime(now + _RETRY_AFTER)
             continue
         reviews[workload] = review
+        moves += succession.moves_in(workload, review.moves)
         if review.life.summaries:
             describe(row, review.life, review.cases)
             schedule(row, review)

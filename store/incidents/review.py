@@ -4,8 +4,9 @@ A period closes once it is some hours behind the workload's last line. A line th
 period worked out again, and the periods after it only if it bears on how an incident stands now.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from classifier.classifier import Classifier
 from classifier.incidents.cases import Case
 from classifier.incidents.episodes import PERIOD, Piece
 from classifier.incidents.group import courses_of, group
+from classifier.incidents.incident import UNKNOWN
 from classifier.records import EpisodeRecord
 from classifier.starts.life import Clock, Life
 from ingest.chunk import Workload
@@ -22,6 +24,7 @@ from store.database.tables import NEVER
 from store.incidents import closed
 from store.incidents.closed import Past
 from store.worker import pods
+from store.worker.rediagnosis import FingerprintMoves, rediagnose_namesakes
 from store.worker.span import Span
 from store.worker.summaries import load_summaries
 
@@ -39,6 +42,8 @@ class Review:
     """The pieces that were worked out."""
     closed_before: int
     had_changed: bool
+    moves: FingerprintMoves = field(default_factory=Counter)
+    """The failures that a new cause turned out to name."""
 
     @property
     def still_open(self) -> list[Piece]:
@@ -47,13 +52,31 @@ class Review:
 
 class Reviewer:
     def __init__(
-        self, connection: sa.Connection, workload: Workload, classifier: Classifier, merged: Mapping[str, str], now: int
+        self,
+        connection: sa.Connection,
+        workload: Workload,
+        classifier: Classifier,
+        merged: Mapping[str, str],
+        known: Set[str],
+        now: int,
     ) -> None:
+        """`merged` maps a fingerprint to the one whose incident it shares. `known` is those that have a row."""
+        self._known = known
         self._connection, self._workload, self._classifier, self._merged = connection, workload, classifier, merged
         self._clock = Clock(now, classifier.stalled_after)
         self._margin = _LOOK_AROUND + classifier.stalled_after
 
     def review(self, closed_before: int) -> Review:
+        review = self._review(closed_before)
+        new = {each.incident.fingerprint for each in review.cases if each.sample.cause != UNKNOWN} - self._known
+        unmerged = self._known - {*self._merged, *self._merged.values()}
+        old = [each for each in review.cases if each.incident.fingerprint in unmerged] if new else []
+        if moves := rediagnose_namesakes(self._connection, self._workload, new, old, self._classifier.catalog):
+            review = self._review(0)
+            review.moves = moves
+        return review
+
+    def _review(self, closed_before: int) -> Review:
         connection, workload = self._connection, self._workload
         stored = closed.load_past(connection, workload)
         changed = pods.changed_span(connection, workload)

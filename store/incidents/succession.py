@@ -17,6 +17,10 @@ Moves = Counter[tuple[Key, Key]]
 Stored = Mapping[Key, sa.RowMapping]
 
 
+def moves_in(workload: Workload, moves: Counter[tuple[str, str]]) -> Moves:
+    return Counter({((workload, old), (workload, new)): count for (old, new), count in moves.items()})
+
+
 def moves_of_renames(stored: Stored, renamed: Mapping[Workload, Workload]) -> Moves:
     """Any of a renamed workload's failures may have moved. Those that stayed are seen once it is grouped."""
     return Counter({(key, (renamed[key[0]], key[1])): row["count"] for key, row in stored.items() if key[0] in renamed})

@@ -13,7 +13,7 @@ from classifier.starts.traffic import WAITING, beats_in
 from ingest.chunk import Workload, workload_of
 from ingest.collectors.kubernetes import KUBERNETES_PREFIX
 from ingest.timestamps import MINUTE
-from store.incidents.succession import Moves
+from store.incidents.succession import Moves, moves_in
 from store.worker import runs as run_store
 from store.worker import volumes
 from store.worker.collectors import note_collectors
@@ -89,10 +89,6 @@ def read_batch(connection: sa.Connection, tasks: list[Task], windows: Windows, c
     volumes.count_arrivals(connection, tasks, runs)
     note_collectors(connection, tasks, runs, {run_id: bookmark.ended for run_id, bookmark in bookmarks.items()})
     return news
-
-
-def moves_in(workload: Workload, moves: Counter[tuple[str, str]]) -> Moves:
-    return Counter({((workload, old), (workload, new)): count for (old, new), count in moves.items()})
 
 
 def _advance(bookmark: Bookmark, task: Task, part: Sifted, catalog: Catalog) -> bool:

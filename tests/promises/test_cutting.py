@@ -18,6 +18,7 @@ from whydown.service.worker import Worker
 RECORDINGS = sorted(SAMPLES.glob("servers/*.log"))
 HEALTHY = 'INFO:     10.0.0.7:51234 - "POST /v1/predict HTTP/1.1" 200 OK'
 COMPARED = ("workload", "fingerprint", "cause", "count", "first_seen", "last_seen", "pattern", "severity", "episodes")
+COMPARED += ("condition", "recovered_at")
 
 
 def summary(incidents, names=COMPARED):

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 
 import sqlalchemy as sa
 
@@ -31,15 +32,6 @@ Duty = Callable[[], float]
 def work(settings: Settings, engine: sa.Engine, classifier: Classifier, stop: threading.Event) -> None:
     worker = Worker(engine, classifier)
 
-    def age() -> float:
-        with engine.begin() as connection:
-            ageing.end_mutes(connection)
-            if settings.recovered_after is not None:
-                ageing.resolve_recovered(connection, settings.recovered_after)
-            if settings.resolve_after:
-                ageing.resolve_quiet(connection, settings.resolve_after, settings.silent_after)
-        return _AGEING_SECONDS
-
     def retain() -> float:
         apply_retention(engine, Policy(settings.keep_logs, settings.keep_incidents, settings.max_storage), classifier)
         return _RETENTION_SECONDS
@@ -48,7 +40,11 @@ def work(settings: Settings, engine: sa.Engine, classifier: Classifier, stop: th
         pause = pause_after(worker.step())
         return 0 if worker.review_due() else pause
 
-    for name, duty in {"Ageing": age, "Retention": retain, "Alerting": alerting_from(settings, engine)}.items():
+    for name, duty in {
+        "Ageing": partial(age, settings, engine),
+        "Retention": retain,
+        "Alerting": alerting_from(settings, engine),
+    }.items():
         threading.Thread(target=_repeat, args=(name, duty, stop), name=name, daemon=True).start()
     _repeat("Classifying", classify, stop)
     # What is left stays in the queue for the next worker.
@@ -58,6 +54,16 @@ def work(settings: Settings, engine: sa.Engine, classifier: Classifier, stop: th
             pass
     except OUTAGES as error:
         log.warning("The queue could not be emptied: %s", reason(error))
+
+
+def age(settings: Settings, engine: sa.Engine) -> float:
+    with engine.begin() as connection:
+        ageing.end_mutes(connection)
+        if settings.recovered_after is not None:
+            ageing.resolve_recovered(connection, settings.recovered_after)
+        if settings.resolve_after:
+            ageing.resolve_quiet(connection, settings.resolve_after, settings.silent_after)
+    return _AGEING_SECONDS
 
 
 def pause_after(batch: list[Task]) -> float:

@@ -1,0 +1,65 @@
+"""Lets a new cause name stored failures by their samples, without their lines."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+import msgspec
+import sqlalchemy as sa
+
+from classifier.catalog import Catalog
+from classifier.incidents.cases import Case
+from classifier.reading.rediagnose import rediagnosed
+from classifier.records import Role, Tally
+from ingest.chunk import Workload
+from store.database.connection import cursor_of
+from store.worker.readings import recount_tally
+from store.worker.runs import TALLY, runs_of_workloads
+
+FingerprintMoves = Counter[tuple[str, str]]
+_PACK = "(run_id, chunk_id, fingerprint, role, bucket) = (%s, %s, %s, %s, %s)"
+
+
+def rediagnose_dropped(connection: sa.Connection, run_id: int, catalog: Catalog) -> FingerprintMoves:
+    """Tries the catalog on the failures whose lines retention has dropped."""
+    query = "SELECT run_id, chunk_id, tally FROM packs WHERE run_id = %s AND chunk_id = 0"
+    return _move(connection, cursor_of(connection).execute(query, [run_id]).fetchall(), catalog)
+
+
+def rediagnose_namesakes(
+    connection: sa.Connection, workload: Workload, new: Collection[str], old: Iterable[Case], catalog: Catalog
+) -> FingerprintMoves:
+    """If one of the `new` fingerprints is an `old` unknown incident under its name, moves that one's failures to it."""
+    named = [
+        found.incident.fingerprint
+        for found in old
+        if (tally := rediagnosed(Tally("", Role.FAILURE, 0, found.sample), catalog)) and tally.fingerprint in new
+    ]
+    if not named:
+        return Counter()
+    query = "SELECT run_id, chunk_id, tally FROM packs WHERE run_id = ANY(%b::int8[]) AND fingerprint = ANY(%s)"
+    packs = cursor_of(connection).execute(query, [list(runs_of_workloads(connection, [workload])), named])
+    return _move(connection, packs.fetchall(), catalog)
+
+
+def _move(connection: sa.Connection, packs: list[tuple[int, int, bytes]], catalog: Catalog) -> FingerprintMoves:
+    cursor = cursor_of(connection)
+    moves: FingerprintMoves = Counter()
+    stale = set()
+    for run_id, chunk_id, encoded in packs:
+        old = TALLY.decode(encoded)
+        if not (new := rediagnosed(old, catalog)):
+            continue
+        old_key, new_key = ((tally.fingerprint, int(tally.role), tally.bucket) for tally in (old, new))
+        for (other,) in cursor.execute(
+            f"DELETE FROM packs WHERE {_PACK} RETURNING tally", [run_id, chunk_id, *new_key]
+        ):
+            new = new.plus(TALLY.decode(other))
+        cursor.execute(
+            f"UPDATE packs SET (fingerprint, first, last, tally) = (%s, %s, %s, %b) WHERE {_PACK}",
+            [new.fingerprint, new.first, new.last, msgspec.msgpack.encode(new), run_id, chunk_id, *old_key],
+        )
+        stale |= {(run_id, old_key), (run_id, new_key)}
+        moves[old.fingerprint, new.fingerprint] += old.count
+    for run_id, key in stale:
+        recount_tally(connection, run_id, key)
+    return moves

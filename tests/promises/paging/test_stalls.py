@@ -1,0 +1,139 @@
+"""A server that is stuck says nothing, so only the time can tell."""
+
+import pytest
+
+from tests.promises.paging.logs import CRASH, MISSING, NO_BLOCK, VLLM, VLLM_READY, request, shard, statistics
+from tests.support.objects import event, pod
+
+STALLED, HUNG = "server.start-stalled", "server.hung"
+
+
+def start_serving(timeline, **options):
+    timeline.log(VLLM + shard(1), **options)
+    timeline.wait(2)
+    timeline.log(VLLM_READY + request() + statistics(410, 24), **options)
+
+
+def test_a_load_that_is_stuck_pages_with_its_last_step_and_how_long_it_usually_takes(timeline):
+    start_serving(timeline)
+    timeline.log(statistics(9, 0) + "\nINFO:     Shutting down")
+    timeline.log(VLLM + shard(3), life=1)
+    timeline.wait(9)
+    assert timeline.incidents() == []
+    timeline.wait(3)
+    (incident,) = timeline.incidents()
+    assert (incident["title"], incident["condition"]) == (
+        "The start has stalled while loading weights, at 3 of 30",
+        "down",
+    )
+    assert incident["facts"]["usual"].startswith("2 min")
+    assert "1. **Slow or stuck storage" in incident["remedy"]
+    timeline.log(VLLM + VLLM_READY, life=2)
+    timeline.wait(11)
+    assert timeline.state() == [(STALLED, "critical", "recovered", "resolved")]
+    assert timeline.messages == [("new", STALLED), ("ended", STALLED)]
+
+
+def test_a_start_that_repeats_that_it_waits_has_stalled_and_explains_its_probes(timeline):
+    timeline.tell(pod(created=0))
+    timeline.log(VLLM + shard(30))
+    counts = iter(range(1, 99))
+
+    def minute():
+        timeline.log(NO_BLOCK)
+        timeline.tell(event("Unhealthy", "Startup probe failed: connection refused", timeline.now, count=next(counts)))
+
+    timeline.wait(25, each=minute)
+    assert timeline.state() == [(STALLED, "critical", "down", "open")]
+    assert "1. **Ranks that cannot reach each other" in timeline.incidents()[0]["remedy"]
+    assert timeline.messages == [("new", STALLED)]
+
+
+def test_a_slow_load_that_is_getting_on_is_no_stall_whatever_it_logs(timeline):
+    timeline.log(VLLM)
+    for line in (shard(3), shard(6), "copied another gigabyte", "copied one more"):
+        timeline.log(line)
+        timeline.wait(8, tick=120)
+    assert timeline.incidents() == []
+
+
+def test_a_stalled_start_that_gets_going_again_ends_its_alert(timeline):
+    timeline.log(VLLM + shard(3))
+    timeline.wait(12)
+    timeline.log("copied another gigabyte")
+    timeline.wait(1)
+    assert timeline.incidents() == []
+    assert timeline.messages == [("new", STALLED), ("ended", STALLED)]
+
+
+@pytest.mark.parametrize("last_words", [VLLM + shard(3), VLLM + VLLM_READY + statistics(410, 24)])
+def test_a_dead_collector_is_no_stall_until_it_is_back(timeline, last_words):
+    timeline.log(last_words)
+    timeline.collector_alive = False
+    timeline.wait(300, tick=3000)
+    assert timeline.incidents() == []
+    timeline.collector_alive = True
+    timeline.wait(12, tick=120)
+    assert [condition for _, _, condition, _ in timeline.state()] == ["down"]
+
+
+def test_a_pod_that_is_deleted_while_it_loads_has_not_stalled(timeline):
+    timeline.tell(pod())
+    timeline.log(VLLM + shard(3))
+    timeline.wait(2)
+    timeline.tell(pod(deleted=int(timeline.now)))
+    timeline.wait(20, tick=300)
+    assert timeline.incidents() == []
+
+
+def test_no_tokens_with_requests_running_is_a_hang_though_it_answers_200(timeline):
+    timeline.tell(pod(ready=True))
+    start_serving(timeline)
+    timeline.wait(3, each=lambda: timeline.log(request() + statistics(0, 24)), tick=10)
+    (incident,) = timeline.incidents()
+    assert (incident["title"], incident["condition"]) == ("The server has hung with 24 requests running", "down")
+    timeline.serve(12, statistics(380, 20))
+    assert timeline.state() == [(HUNG, "critical", "recovered", "resolved")]
+    assert timeline.messages == [("new", HUNG), ("ended", HUNG)]
+
+
+def test_statistics_that_stop_while_requests_wait_are_a_hang_for_as_long_as_it_lasts(timeline):
+    start_serving(timeline)
+    timeline.serve(9, request(200, "GET /health"))
+    assert timeline.incidents() == []
+    timeline.serve(3, request(200, "GET /health"))
+    assert timeline.state() == [(HUNG, "critical", "down", "open")]
+    timeline.wait(600, each=lambda: timeline.log(request(200, "GET /health")), tick=3600)
+    assert timeline.state() == [(HUNG, "critical", "down", "open")]
+    timeline.log(VLLM + VLLM_READY, life=1)
+    timeline.wait(11)
+    assert timeline.state() == [(HUNG, "critical", "recovered", "resolved")]
+    assert timeline.messages == [("new", HUNG), ("ended", HUNG)]
+
+
+def test_an_idle_server_and_a_moment_without_tokens_are_no_hang(timeline):
+    start_serving(timeline)
+    for line in (statistics(0, 24), statistics(0, 24), statistics(300, 24), statistics(12, 0), statistics(0, 0)):
+        timeline.log(line)
+        timeline.wait(1 / 6)
+    timeline.wait(60, tick=600)
+    assert timeline.incidents() == []
+
+
+def test_a_server_that_crashes_with_requests_in_hand_has_not_hung(timeline):
+    start_serving(timeline)
+    timeline.log(CRASH)
+    timeline.wait(30, tick=300)
+    assert timeline.state() == [(MISSING, "critical", "down", "open")]
+
+
+@pytest.mark.parametrize("last_words", [VLLM + shard(3), VLLM + VLLM_READY + request() + statistics(410, 24)])
+def test_a_server_that_is_killed_and_started_again_exited_silently(timeline, last_words):
+    timeline.log(last_words)
+    timeline.wait(0.5)
+    timeline.log(VLLM, life=1)
+    timeline.wait(1)
+    assert timeline.state() == [("process.silent-exit", "critical", "down", "open")]
+    timeline.log(VLLM_READY, life=1)
+    timeline.wait(11)
+    assert [event for event, _ in timeline.messages] == ["new", "ended"]
