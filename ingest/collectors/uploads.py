@@ -16,6 +16,8 @@ from ingest.files.text import read_log, with_digest
 from ingest.limits import MAX_BODY_BYTES, MAX_RUNS
 from ingest.naming.workloads import workload_of_name
 
+PARTS_PREFIX = "run "
+"""Starts the instance of each run that comes in parts."""
 _NOISE = re.compile(rb"[\x00-\x06\x0b\x0e-\x1a\x1c-\x1f]")
 
 
@@ -37,7 +39,7 @@ def read_upload(body: bytes, upload: Upload, received: int) -> list[Chunk]:
     """A whole log is a run of its own, named by its content, so that sending it again adds nothing."""
     if upload.offset is not None and not upload.run:
         raise BadInput("offset needs run, which names the log that this is a part of")
-    instance = f"run {upload.run}" if upload.run else f"upload {hashlib.sha256(body).hexdigest()[:24]}"
+    instance = PARTS_PREFIX + upload.run if upload.run else f"upload {hashlib.sha256(body).hexdigest()[:24]}"
     names = (upload.cluster, upload.namespace, upload.pod, upload.container)
     run = Run(*map(clean_name, names), instance=instance)  # type: ignore[misc]
     guess = workload_of_name(run.pod) or run.container or name_of_file(upload.source) or "upload"

@@ -75,6 +75,13 @@ def upgrade() -> None:
     op.create_index("workloads_by_due", "workloads", ["due_at"], postgresql_where=sa.text("due_at IS NOT NULL"))
     op.drop_index("runs_by_workload", "runs")
     op.create_index("runs_by_workload", "runs", ["workload", "cluster", "pod"])
+    op.create_index(
+        "runs_by_log",
+        "runs",
+        ["instance"],
+        postgresql_ops={"instance": "text_pattern_ops"},
+        postgresql_where=sa.text("starts_with(instance, 'run ')"),
+    )
     op.execute(INCIDENT_SUMMARY)
 
     op.create_table(

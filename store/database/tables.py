@@ -51,6 +51,13 @@ runs = sa.Table(
     *_required(sa.LargeBinary, "origin"),
     sa.Index("runs_by_workload", "workload", "cluster", "pod"),
     sa.Index("runs_by_pod", "pod", "namespace", "cluster"),
+    # Finds the runs of a log that comes in parts, for its shipper's heartbeat.
+    sa.Index(
+        "runs_by_log",
+        "instance",
+        postgresql_ops={"instance": "text_pattern_ops"},
+        postgresql_where=sa.text("starts_with(instance, 'run ')"),
+    ),
 )
 
 chunks = sa.Table(

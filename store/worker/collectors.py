@@ -5,14 +5,23 @@ from collections.abc import Iterable, Mapping
 
 import sqlalchemy as sa
 
-from ingest.chunk import Run
+from ingest.chunk import Origin, Run, Workload, workload_of
 from ingest.collectors.kubernetes import KUBERNETES_PREFIX
-from ingest.timestamps import MINUTE, to_datetime
+from ingest.collectors.uploads import PARTS_PREFIX
+from ingest.timestamps import DAY, MINUTE, to_datetime
+from store.access.scope import Scope
+from store.database import locks
 from store.database.connection import columns, cursor_of
 from store.worker.queue import Task
 from store.worker.runs import Runs
 
 _MOST_AHEAD = MINUTE
+# Lines that name a pod or a service are runs of their own, with the log's instance, and perhaps a space and a name.
+_RUNS_OF_LOG = f"""
+SELECT id, namespace, workload, heard FROM runs JOIN run_states ON run_id = id
+WHERE starts_with(instance, '{PARTS_PREFIX}') AND instance ~>=~ %(instance)s AND instance ~<~ (%(instance)s || '!')
+    AND cluster = %(cluster)s AND NOT EXISTS (SELECT FROM queue WHERE queue.run_id = runs.id)
+"""
 
 
 def note_collectors(connection: sa.Connection, tasks: Iterable[Task], runs: Runs, ended: Mapping[int, int]) -> None:
@@ -40,13 +49,38 @@ def note_collectors(connection: sa.Connection, tasks: Iterable[Task], runs: Runs
         )
 
 
-def note_shipper(connection: sa.Connection, run: Run, received: int) -> None:
-    """Notes that a shipper is alive, and has sent all of a run. If lines of it wait to be read, that is not yet so."""
+def note_shipper(connection: sa.Connection, scope: Scope, cluster: str, log: str, received: int) -> None:
+    """Notes that a shipper is alive, and has sent all of a log. If lines of it wait to be read, that is not yet so."""
+    cursor = cursor_of(connection)
+    rows = cursor.execute(_RUNS_OF_LOG, {"cluster": cluster, "instance": PARTS_PREFIX + log}).fetchall()
+    ids, unwatched = [], set()
+    for run_id, namespace, name, heard in rows:
+        workload = workload_of(Run(cluster, namespace), Origin(name))
+        if scope.covers(cluster, workload.namespace):
+            ids.append(run_id)
+            if received - heard >= DAY:
+                unwatched.add(workload)
+    if unwatched:
+        _wake(connection, unwatched)
+    cursor.execute(
+        """
+        UPDATE run_states SET heard = greatest(heard, %s) WHERE run_id IN (
+            SELECT run_id FROM run_states WHERE run_id = ANY(%b::int8[]) FOR UPDATE SKIP LOCKED
+        )
+        """,
+        [received, ids],
+    )
+
+
+def _wake(connection: sa.Connection, workloads: set[Workload]) -> None:
+    """The worker sets no timer for a run that nobody follows, so it must look again."""
+    # Without the lane, a review that is under way would overwrite `due_at`. If it is busy, the next heartbeat tries.
+    connection.execute(sa.text("SET LOCAL lock_timeout = '2s'"))
+    locks.take(connection, *(locks.lane_of(each.cluster, each.namespace) for each in workloads))
     cursor_of(connection).execute(
         """
-        UPDATE run_states SET heard = greatest(heard, %(received)s) WHERE run_id = (
-            SELECT run_id FROM run_states WHERE run_id = %(run)s FOR UPDATE SKIP LOCKED
-        ) AND NOT EXISTS (SELECT FROM queue WHERE run_id = %(run)s)
+        UPDATE workloads SET due_at = least(due_at, now())
+        WHERE (cluster, namespace, workload) IN (SELECT * FROM unnest(%s::text[], %s::text[], %s::text[]))
         """,
-        {"run": run.key, "received": received},
+        columns(workloads),
     )

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from starlette.datastructures import QueryParams
 
+from ingest.chunk import Chunk
 from ingest.collectors.fluent_bit import read_batch
 from ingest.collectors.uploads import Upload, read_upload
 from ingest.limits import MAX_NAME_CHARS
@@ -53,6 +54,19 @@ async def ingest_text(
     run: Annotated[Name, Query(description="Names the log that this is a part of.")] = "",
     offset: Annotated[int | None, Query(ge=0, le=2**53, description="The byte at which this part starts.")] = None,
 ) -> Response:
-    """Takes a plain log, as `scan` reads it: a whole log, or with `run` and `offset` some whole lines of one."""
+    """Takes a plain log, as `scan` reads it: a whole log, or with `run` and `offset` some whole lines of one.
+
+    An empty part says that the log is still followed, and that all of it has been sent.
+    """
     upload = Upload(cluster_of(cluster, caller), namespace, pod, container, workload, source, run, offset)
-    return json_response(await receive(request, caller, lambda body, now: read_upload(body, upload, now)))
+    heard = 0
+
+    def read(body: bytes, now: int) -> list[Chunk]:
+        nonlocal heard
+        heard = 0 if body or offset is None else now
+        return read_upload(body, upload, now)
+
+    receipt = await receive(request, caller, read)
+    if heard:
+        await (await services_of(request)).intake.hear(upload, caller, heard)
+    return json_response(receipt)

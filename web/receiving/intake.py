@@ -13,6 +13,7 @@ import sqlalchemy as sa
 from ingest.chunk import Chunk, Workload, workload_of
 from ingest.cleaning import clean_name
 from ingest.collectors.kubernetes import KUBERNETES_PREFIX
+from ingest.collectors.uploads import Upload
 from ingest.masking.masker import Masker
 from ingest.naming.rules import Rules
 from ingest.prepare import Preparer
@@ -20,6 +21,7 @@ from store.access.tokens import Caller
 from store.database.connection import OUTAGES, reason
 from store.logs.turned_away import DROPS, add_turned_away
 from store.reports.health import bytes_today
+from store.worker.collectors import note_shipper
 from web.receiving.bodies import Budget, Share
 from web.receiving.commits import GroupCommit
 
@@ -83,6 +85,18 @@ class Intake:
                 self.note(why, count=chunk.count, workload=workload_of(chunk.run, chunk.origin))
         self.lines.update(stored=receipt.stored, duplicate=receipt.duplicates)
         return receipt
+
+    async def hear(self, upload: Upload, caller: Caller, received: int) -> None:
+        """Takes a shipper's heartbeat. One that is lost is no refusal, since it holds no lines."""
+
+        def write() -> None:
+            with self._engine.begin() as connection:
+                note_shipper(connection, caller.scope, upload.cluster, upload.run, received)
+
+        try:
+            await asyncio.to_thread(write)
+        except OUTAGES as error:
+            log.debug("A shipper's heartbeat could not be saved: %s", reason(error))
 
     def note(self, why: str, detail: str = "", *, count: int = 1, workload: Workload = NOBODY) -> None:
         """Counts a refused request, or dropped lines."""

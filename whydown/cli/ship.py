@@ -86,7 +86,7 @@ def _ship_all(paths: list[Path], sender: "Sender", state_dir: Path | None, *, fo
         fail("--follow takes files and folders, or one pipe")
     for path in pipes:
         with contextlib.nullcontext(sys.stdin.buffer) if path == Path("-") else path.open("rb") as pipe:
-            ship_pipe(cast(io.BufferedReader, pipe), "stdin", sender)
+            ship_pipe(cast(io.BufferedReader, pipe), "stdin", sender, follow=follow)
     if not files:
         return True
     folder = state_dir or Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state") / "whydown"

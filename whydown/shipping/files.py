@@ -4,7 +4,7 @@ import contextlib
 import os
 import stat
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +12,9 @@ from ingest.compression import GZIP_ERRORS
 from ingest.files.saved_files import NotText
 from whydown.client import ServerError
 from whydown.scanning.files import list_files, progress_bar
+from whydown.shipping.heartbeat import Heartbeat
 from whydown.shipping.ledger import Ledger, Log, Part
-from whydown.shipping.log_file import LogFile, head_mark_of, inode_of, mark_of
+from whydown.shipping.log_file import LogFile, head_mark_of, inode_of, live_path, mark_of
 from whydown.shipping.rotation import StillCopying, known_log, name_of, new_log, rotated_siblings
 from whydown.shipping.sender import Sender
 from whydown.terminal.text import warn
@@ -42,6 +43,10 @@ class FileShipper:
         self._held: dict[str, LogFile] = {}
         """Kept open, so that a file that is moved away or deleted can still be read to its end."""
         self._done: dict[str, str] = {}
+        self._ends: dict[str, Part] = {}
+        """By inode, an empty part where the file's log ended when it was last read."""
+        self._refused: set[str] = set()
+        """The runs of which the server lacks a part."""
         self._said: set[str] = set()
         self._behind = False
 
@@ -52,8 +57,18 @@ class FileShipper:
         listed = self._list()
         with progress_bar(sum(each.status.st_size for each in listed), "Sending") as advance:
             self._round(listed, advance)
+        heartbeat = Heartbeat(self._sender)
         while self._follow and not self._sender.stop.wait(0 if self._behind else _POLL_SECONDS):
-            self._round(self._list(), lambda _: None)
+            self._round(listed := self._list(), lambda _: None)
+            heartbeat.beat(self._sent_in_full(listed))
+
+    def _sent_in_full(self, listed: list[_Listed]) -> Iterator[Part]:
+        """Gives the ends of the logs that may yet grow."""
+        for path, status, _ in listed:
+            end = self._ends.get(inode := inode_of(status))
+            is_sent = end and end.run not in self._refused and self._done.get(inode) == _version(status)
+            if end and is_sent and live_path(path) == path:
+                yield end
 
     def _list(self) -> list[_Listed]:
         errors: list[str] = []
@@ -79,6 +94,7 @@ class FileShipper:
             with contextlib.closing(self._held.pop(inode)) as file:
                 self._ship(file, lambda _: None, last_time=True)
         self._done = {inode: version for inode, version in self._done.items() if inode in present}
+        self._ends = {inode: end for inode, end in self._ends.items() if inode in present}
         for each in listed:
             inode, version = inode_of(each.status), _version(each.status)
             if self._done.get(inode) == version or self._ledger.is_finished(inode, version):
@@ -109,6 +125,7 @@ class FileShipper:
     def _ship(self, file: LogFile, advance: Advance, *, last_time: bool, only_if_known: bool = False) -> bool:
         log: Log | None = None
         shown = parts = 0
+        self._ends.pop(file.inode, None)
         try:
             file.rewind()
             file.check_is_text()
@@ -122,6 +139,8 @@ class FileShipper:
                 if part is None:
                     if file.is_packed:
                         self._ledger.finish(file.inode, _version(file.status()))
+                    elif log.offset:
+                        self._ends[file.inode] = Part(log.run, log.offset, log.source, b"")
                     return not file.reaches(log.offset + 1)
                 self._send(part)
                 advance(file.on_disk(log.offset) - shown)
@@ -165,6 +184,7 @@ class FileShipper:
         except ServerError as error:
             if error.status not in (400, 413):
                 raise
+            self._refused.add(part.run)
             self._report(f"{part.source} from byte {part.offset}: {error}; that part is kept for the next start")
         else:
             self._ledger.acknowledge(part)

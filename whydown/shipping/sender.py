@@ -10,6 +10,8 @@ from ingest.naming.workloads import run_of_path
 from whydown.client import Client
 from whydown.shipping.ledger import Part
 
+_ROUTE = "/api/v1/ingest/text"
+
 
 @dataclass
 class Sender:
@@ -23,6 +25,13 @@ class Sender:
 
     def send(self, part: Part) -> None:
         """Returns once the part is stored. Raises ServerError."""
+        self.lines.update(self.client.deliver(_ROUTE, part.text, self._parameters(part), self.stop, self.attempts))
+
+    def send_once(self, part: Part) -> None:
+        """Raises ServerError."""
+        self.client.post(_ROUTE, part.text, self._parameters(part))
+
+    def _parameters(self, part: Part) -> dict[str, object]:
         parameters: dict[str, object] = {"run": part.run, "offset": part.offset}
         if run := run_of_path(part.source, ""):
             parameters |= {"namespace": run.namespace, "pod": run.pod, "container": run.container}
@@ -30,5 +39,4 @@ class Sender:
         parameters["source"] = (
             part.source if len(part.source) <= MAX_NAME_CHARS else Path(part.source).name[:MAX_NAME_CHARS]
         )
-        receipt = self.client.deliver("/api/v1/ingest/text", part.text, parameters, self.stop, self.attempts)
-        self.lines.update(receipt)
+        return parameters
