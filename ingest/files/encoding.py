@@ -3,7 +3,7 @@
 import json
 import re
 
-START_BYTES = 8
+START_BYTES = 512
 _LATIN_TEXT = re.compile("[\t\n\r\x1b -\xff]+")
 
 
@@ -13,7 +13,12 @@ def encoding_of(start: bytes) -> str:
     match name := json.detect_encoding(start):
         case "utf-16" | "utf-32":
             return name + ("-le" if start[0] == 0xFF else "-be")
-        case "utf-8" | "utf-8-sig":
+        case "utf-8-sig":
             return "utf-8"
+    # Whatever it starts with, most of a log is Latin, so in UTF-16 every other byte is mostly NUL.
+    even, odd = start[0:START_BYTES:2], start[1:START_BYTES:2]
+    for wide, high, low in (("utf-16-le", odd, even), ("utf-16-be", even, odd)):
+        if len(high) > 4 and high.count(0) > 0.9 * len(high) and 0 not in low:
+            return wide
     # NULs also start binary files, and UTF-8 logs that were truncated in place.
-    return name if _LATIN_TEXT.fullmatch(start[:START_BYTES].decode(name, "replace")) else "utf-8"
+    return name if _LATIN_TEXT.fullmatch(start[:8].decode(name, "replace")) else "utf-8"

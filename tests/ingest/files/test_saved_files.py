@@ -32,6 +32,8 @@ FORMS = {
     "BOM": lambda text: codecs.BOM_UTF8 + text.encode(),
     "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16 with no BOM": lambda text: text.encode("utf-16-le"),
+    "UTF-16 with no BOM, from a Chinese word": lambda text: ("启动\n" + text).encode("utf-16-le"),
+    "UTF-16 with no BOM, from a tick": lambda text: ("[✓] ok\n" + text).encode("utf-16-be"),
     "UTF-16, big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "UTF-16 with colours": lambda text: prefixed("\x1b[1;31m", text).encode("utf-16-be"),
     "UTF-16, damaged": lambda text: ("a\ud800b\n" + text).encode("utf-16", "surrogatepass"),
