@@ -10,12 +10,14 @@ import jinja2
 import msgspec
 import yaml
 
+import corpus
 from classifier.catalog import templates
 from classifier.catalog.schema import Cause, Contents, Pattern, Runtime, patterns_of
 from ingest.matching.cues import cues_of
 from ingest.matching.sieve import escape
 
 Where = Sequence[str | int]
+_BUILT_IN = Path(corpus.__file__).parent / "causes"
 _LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 # These only describe a line that something else made a failure.
 _PASSIVE_KINDS = ("harmless", "excused", "routine", "models", "fatal")
@@ -24,6 +26,7 @@ _PASSIVE_KINDS = ("harmless", "excused", "routine", "models", "fatal")
 def parse_files(cause_paths: Sequence[Path], runtime_paths: Sequence[Path]) -> tuple[Contents, list[str]]:
     """Gives the sound files' contents, and the others' problems. Of two causes with one id, the later stays."""
     causes: dict[str, Cause] = {}
+    built_in: dict[str, Cause] = {}
     contents = Contents([], [], {})
     problems: list[str] = []
     for path in (*cause_paths, *runtime_paths):
@@ -40,6 +43,10 @@ def parse_files(cause_paths: Sequence[Path], runtime_paths: Sequence[Path]) -> t
         found = [f"{locate(path, where)}: {what}" for where, what in _problems(entry, contents.cues)]
         problems += found
         if not found and isinstance(entry, Cause):
+            if path.is_relative_to(_BUILT_IN):
+                built_in[entry.id] = entry
+            elif "shared" not in document:
+                _inherit_shared(entry, built_in)
             causes[entry.id] = entry
         elif not found and isinstance(entry, Runtime):
             contents.runtimes.append(entry)
@@ -59,6 +66,14 @@ def locate(path: Path, where: Where) -> str:
             node = node.value[step]
             line = node.start_mark.line
     return f"{path}:{line + 1}"
+
+
+def _inherit_shared(cause: Cause, built_in: dict[str, Cause]) -> None:
+    """A user's file may be older than the key, when grouping went by the id."""
+    family = [other for name, other in built_in.items() if name.partition(".")[0] == cause.id.partition(".")[0]]
+    said = {other.shared for other in ([built_in[cause.id]] if cause.id in built_in else family)}
+    if len(said) == 1:
+        cause.shared = said.pop()
 
 
 def _sifting_cues(contents: Contents) -> list[str]:

@@ -56,3 +56,21 @@ def test_a_slow_pattern_is_switched_off_and_the_other_causes_go_on(tmp_path, cap
     assert [incident.cause.id for incident in incidents] == ["process.native-crash"]
     assert catalog.slow_patterns == {slow}
     assert slow in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "shared"),
+    [
+        ("k8s.evicted", "", "node"),
+        ("access.token-expired", "", "token"),
+        ("gpu.too-hot", "", "node"),
+        ("host.fan-stopped", "", "node"),
+        ("network.cable-cut", "", "node"),
+        ("k8s.webhook-slow", "", ""),
+        ("license.expired", "", ""),
+        ("gpu.out-of-memory", 'shared: ""', ""),
+    ],
+)
+def test_a_cause_that_does_not_say_what_is_shared_follows_the_built_in_ones(tmp_path, name, key, shared):
+    (tmp_path / "own.yaml").write_text(CAUSE.replace("license.expired", name) + key)
+    assert load_catalog(tmp_path).causes[name].shared == shared
