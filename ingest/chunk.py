@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import msgspec
 
+from ingest.timestamps import horizon
+
 DEFAULT_CLUSTER = "default"
 NODE_PREFIX = "node/"
 STDOUT, STDERR, NO_STREAM = b"oe-"
@@ -85,6 +87,14 @@ class Chunk(msgspec.Struct):
     """Each line's number in its file."""
     digest: bytes = b""
     """A hash that is equal for a chunk and its resend, so that the resend is not stored."""
+    dated: int = 0
+    """The time that its log had reached by its end, if the log has a date with a year."""
+    anchors: Sequence[int] = ()
+    """The same for each line, if they are far apart."""
+
+    def near(self, index: int) -> int:
+        """Gives the time from which a line's missing year is worked out."""
+        return horizon((self.anchors[index] if self.anchors else 0) or self.dated, self.received)
 
 
 class Workload(NamedTuple):

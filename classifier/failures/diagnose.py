@@ -138,7 +138,7 @@ def _chains(messages: list[Message]) -> list[list[Message]]:
 def _place(finding: Finding, source: Unwrapped) -> None:
     """Adds what a remembered finding lacks, because it depends on where in the log the message is."""
     index = finding.line.index
-    finding.time = source.own_time(index) or _time_inside(finding, source.received(index)) or source.time(index)
+    finding.time = source.own_time(index) or _time_inside(finding, source.near(index)) or source.time(index)
     finding.voice = f"{finding.voice}|{finding.line.voice}|{finding.has_stack!s}|{finding.message.leaf}"
     finding.attempt = bool(finding.message.leaf)
 

@@ -86,7 +86,9 @@ class Unwrapped:
                 return 0
             part, offset = self.window.locate(index)
             stamp = part.chunk.stamps[offset] if part.chunk.stamps else 0
-            time = self._own_times[index] = stamp or timestamps.line_time(self.window.line(index), part.chunk.received)
+            time = self._own_times[index] = stamp or timestamps.line_time(
+                self.window.line(index), part.chunk.near(offset)
+            )
         return time
 
     def time(self, index: int) -> int:
@@ -97,6 +99,10 @@ class Unwrapped:
             timed = min(timed - 1, self._latest_timed.get(timed, timed))
         self._latest_timed[index] = timed
         return self.own_time(timed) if timed >= earliest else 0
+
+    def near(self, index: int) -> int:
+        part, offset = self.window.locate(index)
+        return part.chunk.near(offset)
 
     def received(self, index: int) -> int:
         return self.window.locate(index)[0].chunk.received

@@ -17,7 +17,7 @@ def ending_of(chunk: Chunk, catalog: Catalog, masker: Masker | None = None) -> E
     ending: Ending | None = None
     for index, line in _backwards(chunk):
         text = (masker.mask(line) if masker else line)[:_LINE_BYTES].decode(errors="ignore").strip()
-        time = (chunk.stamps[index] if chunk.stamps else 0) or timestamps.line_time(text, chunk.received)
+        time = (chunk.stamps[index] if chunk.stamps else 0) or timestamps.line_time(text, chunk.near(index))
         position = (*chunk.order, index)
         evidence = Evidence(text, time, chunk.origin.source, chunk.numbers[index] if chunk.numbers else 0)
         ending = ending or Ending(position, evidence)

@@ -70,5 +70,5 @@ def _offset_of_line(chunk: Chunk, index: int) -> int:
 
 
 def _part(chunk: Chunk, lines: slice, text: bytes) -> Chunk:
-    each_line = {name: getattr(chunk, name)[lines] for name in ("stamps", "streams", "numbers")}
+    each_line = {name: getattr(chunk, name)[lines] for name in ("stamps", "streams", "numbers", "anchors")}
     return replace(chunk, text=text, count=len(range(chunk.count)[lines]), **each_line)

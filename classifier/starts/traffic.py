@@ -74,7 +74,7 @@ def _locate(part: Sifted, offset: int) -> _Match:
     index = part.index_at(start)
     stamp = chunk.stamps[index] if chunk.stamps else 0
     head = text[start : min(end, start + _LINE_BYTES)].decode(errors="ignore")
-    return _Match(start, end, index, stamp or timestamps.line_time(head, chunk.received))
+    return _Match(start, end, index, stamp or timestamps.line_time(head, chunk.near(index)))
 
 
 def _evidence(part: Sifted, match: _Match) -> Evidence:

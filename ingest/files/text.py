@@ -11,6 +11,7 @@ from ingest import bounds
 from ingest.chunk import Chunk, Origin, Run, digest_of
 from ingest.cleaning import clean_lines
 from ingest.collectors import kubernetes
+from ingest.dating import with_years
 from ingest.files import exports
 from ingest.files.exports import Block
 from ingest.files.saved_files import read_blocks
@@ -47,6 +48,10 @@ def read_log(
     blocks = _restored(first, texts, received, bounded=bool(limit)) if offset is None else _numbered(texts)
     if _CRI_LINE.match(first):
         blocks = _join_partial_lines(blocks)
+    yield from with_years(_chunks(blocks, run, origin, received, offset))
+
+
+def _chunks(blocks: Iterator[Block], run: Run, origin: Origin, received: int, offset: int | None) -> Iterator[Chunk]:
     splitter = SubjectSplitter(whole=offset is None)
     position = offset or 0
     for block in blocks:

@@ -71,7 +71,7 @@ chunks = sa.Table(
     *_required(sa.Text, "text"),
     # For each line, or empty: a big-endian 64-bit time, a stream's letter, a big-endian 64-bit line number.
     *_required(sa.LargeBinary, "times", "streams", "numbers"),
-    # The first time with a year that its log has, for the lines that have none.
+    # The time that its log had reached by its end, if the log has a date with a year.
     *_required(sa.BigInteger, "dated", server_default="0"),
     sa.Index("chunks_in_run", "run_id", "order_time", "order_offset", "id", postgresql_include=["count"]),
     sa.Index("chunks_by_time", "order_time"),

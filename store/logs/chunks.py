@@ -12,9 +12,11 @@ import sqlalchemy as sa
 
 from ingest import timestamps
 from ingest.chunk import Chunk, Origin, Run, workload_of
+from ingest.collectors.uploads import PARTS_PREFIX
 from store.database import locks
 from store.database.connection import columns, confirmed_transaction, cursor_of, limit_silence
 from store.logs.partitions import day_of, ensure_partition
+from store.logs.parts import date_part
 
 # One statement, since a trip to the server costs more than a small chunk does. The small fields travel as JSON,
 # which is far quicker to write than arrays; the large ones as one value, of which each chunk has four slices.
@@ -24,7 +26,7 @@ WITH data AS MATERIALIZED (
 ), given AS MATERIALIZED (
     SELECT * FROM json_to_recordset(%(rows)s::text::json) AS given (
         n int4, digest bytea, run_id int8, order_time int8, order_offset int8, received int8, first_time int8,
-        last_time int8, day date, count int4, stamped bool, lane int4, workload text, origin bytea,
+        last_time int8, dated int8, day date, count int4, stamped bool, lane int4, workload text, origin bytea,
         cluster text, namespace text, pod text, container text, instance text,
         at int4, bytes int4, time_bytes int4, stream_bytes int4, number_bytes int4
     )
@@ -36,10 +38,10 @@ WITH data AS MATERIALIZED (
     SELECT nextval('chunk_ids') AS id, * FROM (SELECT * FROM given WHERE digest IN (TABLE unseen) ORDER BY n) AS ordered
 ), stored AS (
     INSERT INTO chunks (
-        id, run_id, order_time, order_offset, received, first_time, last_time, day, count, stamped,
+        id, run_id, order_time, order_offset, received, first_time, last_time, dated, day, count, stamped,
         text, times, streams, numbers
     )
-    SELECT id, run_id, order_time, order_offset, received, first_time, last_time, day, count, stamped,
+    SELECT id, run_id, order_time, order_offset, received, first_time, last_time, dated, day, count, stamped,
         convert_from(substring(own FOR bytes), 'UTF8'),
         substring(own FROM 1 + bytes FOR time_bytes),
         substring(own FROM 1 + bytes + time_bytes FOR stream_bytes),
@@ -106,9 +108,13 @@ class ChunkWriter:
 def _insert(connection: sa.Connection, chunks: Sequence[Chunk]) -> list[bool]:
     rows: list[dict[str, object]] = []
     parts: list[bytes] = []
+    previous: dict[Run, Chunk] = {}
     at = 1
     for n in sorted({chunk.digest: n for n, chunk in reversed(list(enumerate(chunks)))}.values()):
         chunk = chunks[n]
+        if not chunk.stamps and chunk.run.instance.startswith(PARTS_PREFIX):
+            date_part(connection, chunk, previous.get(chunk.run))
+            previous[chunk.run] = chunk
         times = chunk.stamps or _own_times(chunk)
         own = (chunk.text, _pack(times), chunk.streams, _pack(chunk.numbers))
         rows.append(
@@ -121,6 +127,7 @@ def _insert(connection: sa.Connection, chunks: Sequence[Chunk]) -> list[bool]:
                 "received": chunk.received,
                 "first_time": min(times) or min(filter(None, times), default=0),
                 "last_time": max(times),
+                "dated": chunk.dated,
                 "day": day_of(chunk.received),
                 "count": chunk.count,
                 "stamped": bool(chunk.stamps),
@@ -159,7 +166,7 @@ def load_chunks(
         return {}
     rows = cursor_of(connection).execute(
         """
-        SELECT c.id, c.run_id, c.order_time, c.order_offset, c.received, c.count, c.stamped,
+        SELECT c.id, c.run_id, c.order_time, c.order_offset, c.received, c.count, c.stamped, c.dated,
                textsend(c.text), c.times, c.streams, c.numbers
         FROM unnest(%b::int8[], %b::int8[], %b::int8[], %b::int8[]) AS wanted (run_id, order_time, order_offset, id),
         LATERAL (
@@ -181,8 +188,10 @@ def load_chunks(
             unpack(times) if stamped else (),
             streams,
             unpack(numbers),
+            dated=dated,
+            anchors=unpack(times) if dated else (),
         )
-        for chunk_id, run_id, time, offset, received, count, stamped, text, times, streams, numbers in rows
+        for chunk_id, run_id, time, offset, received, count, stamped, dated, text, times, streams, numbers in rows
     }
 
 
@@ -230,7 +239,8 @@ def _pack(values: Iterable[int]) -> bytes:
 
 def _own_times(chunk: Chunk) -> list[int]:
     times, time = [], 0
-    for line in chunk.text.decode().split("\n")[:-1]:
-        time = timestamps.line_time(line, chunk.received) or time
+    near = 0 if chunk.anchors else chunk.near(0)
+    for index, line in enumerate(chunk.text.decode().split("\n")[:-1]):
+        time = timestamps.line_time(line, near or chunk.near(index)) or time
         times.append(time)
     return times
