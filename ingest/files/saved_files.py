@@ -57,6 +57,9 @@ def _raw_reads(file: IO[bytes], limit: int | None) -> Iterator[bytes]:
             yield data
     except GZIP_ERRORS as error:
         raise BadInput(f"the gzip data is damaged or cut short: {error}") from None
+    finally:
+        if buffered is not file and not file.closed:
+            buffered.detach()  # Or it would close the caller's file.
 
 
 def _refuse_binary(start: bytes) -> None:
