@@ -278,6 +278,8 @@ class EpisodeRecord(msgspec.Struct, omit_defaults=True):
     has_stack: bool = False
     collected: dict[str, list[str]] = {}
     requests: Requests = msgspec.field(default_factory=Requests)
+    requests_around: tuple[Requests, Requests] | None = None
+    """Those between it and the two ends of its period, which count if it runs on into another."""
     pods_total: int = 0
     others_served: bool = False
     """Another pod was serving at its last failure."""

@@ -26,7 +26,7 @@ from classifier.incidents.severity import pattern_of, severity_of
 from classifier.records import Course, EpisodeRecord, Lead, Sample
 from classifier.starts.life import Life
 from ingest.chunk import workload_of
-from ingest.timestamps import to_datetime
+from ingest.timestamps import MINUTE, to_datetime
 
 
 @dataclass
@@ -53,7 +53,10 @@ def cases_of(courses: Mapping[str, Course], life: Life, catalog: Catalog) -> lis
         health = health_of(course.latest, life)
         if health.condition == "down" and _was_overtaken(course.latest, episodes, life):
             health = health._replace(condition=None)
-        cases.append(Case(_incident(fingerprint, course, health, life, catalog), course))
+        incident = _incident(fingerprint, course, health, life, catalog)
+        alone = not any(_at_the_same_time(course.latest, other) for other in episodes)
+        incident.impact = impact_of(course.latest, health, catalog.causes.get(incident.cause.id), life, alone=alone)
+        cases.append(Case(incident, course))
     return cases
 
 
@@ -79,6 +82,10 @@ def reading_order(found: Case, *, alone: bool = False) -> tuple[object, ...]:
         -incident.count,
         sample.precedence,
     )
+
+
+def _at_the_same_time(one: EpisodeRecord, other: EpisodeRecord) -> bool:
+    return other is not one and other.start <= one.end + MINUTE and one.start <= other.end + MINUTE
 
 
 def _was_overtaken(episode: EpisodeRecord, episodes: list[EpisodeRecord], life: Life) -> bool:
@@ -138,7 +145,6 @@ def _incident(fingerprint: str, course: Course, health: Health, life: Life, cata
         # What calls for nobody takes nothing down.
         condition=None if severity == "warning" and health.condition == "down" else health.condition,
         recovered_at=_moment(health.recovered_at),
-        impact=impact_of(episode, health, cause, life),
     )
     incident.rollout = life.pods.rollout({victim.pod for victim in episode.victims}, incident)
     if fingerprint == OVERFLOW:

@@ -45,12 +45,14 @@ def others_serve(victims: list[Victim], life: Life, time: int) -> bool:
     return bool(time) and any(life.serves(pod, victims[0].container, time) for pod in others)
 
 
-def impact_of(episode: EpisodeRecord, health: Health, cause: Cause | None, life: Life) -> Impact:
+def impact_of(episode: EpisodeRecord, health: Health, cause: Cause | None, life: Life, *, alone: bool) -> Impact:
+    """Unless it is `alone`, other incidents failed requests in the same minutes, and it claims one for each failure."""
     impact, requests = Impact(), episode.requests
     if total := requests.answered + requests.refused + requests.failed:
         is_callers = (cause and cause.impact == "client") or (episode.excused and not requests.failed)
         impact.requests_total = total
-        impact.requests_failed = min(requests.refused, episode.count) if is_callers else requests.failed
+        failed = requests.refused if is_callers else requests.failed
+        impact.requests_failed = failed if alone and not is_callers else min(failed, episode.count)
     is_live = health.condition not in ("recovered", "gone")
     ready, present = life.pods.with_readiness("ready"), life.pods.with_readiness("ready", "unready")
     if present:

@@ -1,13 +1,14 @@
 """Adds up an incident's course from the pieces of its episodes, oldest first."""
 
 from collections.abc import Iterable
+from functools import reduce
 
 from msgspec.structs import replace
 
 from classifier.incidents import nodes
 from classifier.incidents.lead import distinct
 from classifier.incidents.severity import STORM_FAILURES
-from classifier.records import Course, EpisodeRecord, Victim, merge_collected
+from classifier.records import Course, EpisodeRecord, Requests, Victim, merge_collected
 
 MOST_LISTED = 100
 _MOST_VICTIMS = 500
@@ -74,5 +75,11 @@ def _joined(earlier: EpisodeRecord, later: EpisodeRecord) -> EpisodeRecord:
         lasted=max(earlier.lasted, later.lasted),
         has_stack=earlier.has_stack or later.has_stack,
         collected=merge_collected(earlier.collected, later.collected),
-        requests=earlier.requests.plus(later.requests),
+        requests=reduce(Requests.plus, [earlier.requests, *_requests_between(earlier, later), later.requests]),
     )
+
+
+def _requests_between(earlier: EpisodeRecord, later: EpisodeRecord) -> list[Requests]:
+    if not earlier.requests_around or not later.requests_around:
+        return []
+    return [earlier.requests_around[1], later.requests_around[0]]

@@ -1,11 +1,12 @@
 """Cuts one incident's failures into episodes, a period at a time, so that old periods need no second look."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from itertools import groupby
+
+from msgspec.structs import replace
 
 from classifier.catalog import Catalog
 from classifier.incidents.condition import others_serve
@@ -26,7 +27,7 @@ from classifier.records import (
     merge_collected,
 )
 from classifier.starts.life import Life
-from classifier.starts.traffic import REQUESTS
+from classifier.starts.traffic import count_requests
 from ingest.timestamps import MINUTE, SECOND
 
 PERIOD = 120 * MINUTE
@@ -88,7 +89,7 @@ def _victim(entry: Entry, catalog: Catalog) -> Victim:
 
 
 def _piece(fingerprint: str, episode: EpisodeRecord, entries: list[Entry], life: Life) -> Piece:
-    episode.requests = _requests(episode, entries, life)
+    _count_requests(episode, entries, life)
     if episode.end:
         episode.pods_total = len(life.present(episode.end))
         failing = [victim for victim in episode.victims if not _was_mended_by_the_end(victim, episode, life)]
@@ -121,24 +122,22 @@ def _was_mended_by_the_end(victim: Victim, episode: EpisodeRecord, life: Life) -
     return bool(recovery and 0 < recovery.proven <= episode.end)
 
 
-def _requests(episode: EpisodeRecord, entries: list[Entry], life: Life) -> Requests:
-    """Counts the workload's requests in the minutes of the episode, in the containers that have the victims' name."""
-    containers = {victim.container for victim in episode.victims}
-    counts: Counter[str] = Counter()
+def _count_requests(episode: EpisodeRecord, entries: list[Entry], life: Life) -> None:
+    """Counts the workload's requests in the minutes of the episode. A sidecar's would be the same ones again."""
     if episode.start:
-        minutes, requests = life.requests
+        containers = {victim.container for victim in episode.victims}
+        opens, closes = (episode.start // PERIOD * PERIOD + offset for offset in (0, PERIOD))
         # A request is logged once it has been answered, which is just after its error.
-        last = min(episode.end + SECOND, (episode.end // PERIOD + 1) * PERIOD - 1) // MINUTE
-        for container, beat in requests[bisect_left(minutes, episode.start // MINUTE) : bisect_right(minutes, last)]:
-            if container in containers or "" in containers:
-                counts[beat.kind] += beat.count
-        if counts:
-            return Requests(counts["answered"], counts["refused"], counts["failed"])
-    for summary in {id(entry.summary): entry.summary for entry in entries}.values():
-        for kind in REQUESTS:
-            beats = summary.traffic.values() if not episode.start else filter(None, [summary.traffic.get((kind, 0))])
-            counts[kind] += sum(beat.count for beat in beats if beat.kind == kind)
-    return Requests(counts["answered"], counts["refused"], counts["failed"], untimed=any(counts.values()))
+        start, stop = episode.start // MINUTE * MINUTE, min(closes, ((episode.end + SECOND) // MINUTE + 1) * MINUTE)
+        episode.requests = life.requests_in(range(start, stop), containers)
+        before = range(opens, start) if start - opens <= EPISODE_GAP else range(0)
+        after = range(stop, closes) if closes - stop <= EPISODE_GAP else range(0)
+        episode.requests_around = life.requests_in(before, containers), life.requests_in(after, containers)
+    if episode.requests == Requests():
+        runs = {entry.summary.run: entry.summary.traffic for entry in entries}.values()
+        beats = (beat for traffic in runs for beat in traffic.values() if not episode.start or not beat.last)
+        if (untimed := count_requests(beats)) != Requests():
+            episode.requests = replace(untimed, untimed=True)
 
 
 def _names(names: Iterable[str]) -> list[str]:

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from classifier.records import EpisodeRecord, Victim
+from classifier.records import EPISODE_GAP, EpisodeRecord, Victim
 from classifier.starts.life import LONGEST_BACK_OFF, Life
 from classifier.starts.signs import Sign, Signs
 from classifier.starts.stalls import HUNG, STALLED
 from ingest.timestamps import SECOND
 
 _USUAL_GAPS = 3
+_LONGEST_PROOF = _USUAL_GAPS * EPISODE_GAP
 # Answers that were already on their way may be logged just after a death.
 _IN_FLIGHT = 2 * SECOND
 
@@ -94,21 +95,22 @@ def _replaced(victim: Victim, episode: EpisodeRecord, life: Life) -> list[Recove
     is_silent = life.last_lines.get(victim.pod, 0) <= victim.last.time + LONGEST_BACK_OFF
     if victim.pod and victim.last.time and is_silent and episode.lead.sample.cause not in (HUNG, STALLED):
         needed = max(_USUAL_GAPS * _usual_gap(episode), 2 * LONGEST_BACK_OFF)
-        found.append(_served_for(needed, life.signs("success", None, victim.container), victim, others_only=True))
+        found.append(_served_for(needed, life.signs("success", None, victim.container), victim))
     return found
 
 
-def _served_for(needed: int, successes: Signs, victim: Victim, *, others_only: bool = False) -> Recovery | None:
+def _served_for(needed: int, successes: Signs, victim: Victim) -> Recovery | None:
     first = next(successes.after(victim.last), None)
     if not first:
         return None
     if not needed or not first.moment.time or not victim.last.time:
         # With no times, only a lone failure can be seen to be over.
         return Recovery(first.moment.time, first.moment.time) if needed <= _IN_FLIGHT else None
-    last = successes.first_from(victim.last.time + needed)
-    if not last or (others_only and last.pod == victim.pod):
+    if not (proof := successes.first_from(victim.last.time + needed)):
         return None
-    return Recovery(first.moment.time, last.moment.time)
+    # A success that a long silence followed was not the beginning of this.
+    since = successes.first_from(max(first.moment.time, proof.moment.time - _LONGEST_PROOF)) or proof
+    return Recovery(since.moment.time, proof.moment.time)
 
 
 def _began_after(ready: Sign, victim: Victim) -> bool:

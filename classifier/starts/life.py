@@ -1,16 +1,18 @@
 """The life of a workload: its pods, its starts, and every sign that it works."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 from classifier.reading.summary import RunSummary
-from classifier.records import EPISODE_GAP, Beat, Moment
+from classifier.records import EPISODE_GAP, Beat, Moment, Requests
 from classifier.starts.pods import Pods
 from classifier.starts.signs import Sign, Signs
 from classifier.starts.start import Start, starts_of
-from classifier.starts.traffic import REQUESTS
+from classifier.starts.traffic import REQUESTS, count_requests
 from ingest.chunk import Run
 from ingest.timestamps import MINUTE
 
@@ -18,6 +20,7 @@ STALLED_AFTER = 10 * MINUTE
 LONGEST_BACK_OFF = 5 * MINUTE
 """The kubelet waits no longer than this before it starts a container again."""
 _KINDS_OF_BEAT = {"answered": ("success",), "working": ("success", "moving"), "idle": ("moving",)}
+_time = itemgetter(0)
 
 
 class Clock(NamedTuple):
@@ -36,10 +39,16 @@ class Wait(NamedTuple):
     left: int
 
 
-class Life:
-    """Takes the runs of one workload."""
+class GoodStart(NamedTuple):
+    began: int = 0
+    took: int = 0
 
-    def __init__(self, summaries: Sequence[RunSummary], clock: Clock) -> None:
+
+class Life:
+    """Takes the runs of one workload. If they are only its latest, `earlier` is the last good start before them."""
+
+    def __init__(self, summaries: Sequence[RunSummary], clock: Clock, earlier: GoodStart | None = None) -> None:
+        self._earlier = earlier or GoodStart()
         self.summaries, self.clock = summaries, clock
         self.pods = Pods(summaries)
         self.starts = starts_of(summaries)
@@ -81,6 +90,16 @@ class Life:
         worked = max(ready, success if success >= time - EPISODE_GAP else 0)
         return bool(worked) and worked >= began and worked > stopped
 
+    def good_start_before(self, time: int) -> GoodStart:
+        """Gives the last start that became ready, or an empty one."""
+        good = [self._earlier, *(GoodStart(start.began.time, start.took) for start in self.starts if start.took)]
+        return max((each for each in good if each.began < time), default=GoodStart())
+
+    def requests_in(self, minutes: range, containers: set[str]) -> Requests:
+        """Takes the times of whole minutes. A container with no name stands for all."""
+        first, stop = (bisect_left(self._requests, time, key=_time) for time in (minutes.start, minutes.stop))
+        return count_requests(beat for _, name, beat in self._requests[first:stop] if {name, ""} & containers)
+
     def present(self, time: int) -> set[str]:
         """Gives the pods that there were at a time."""
         logging = {
@@ -97,11 +116,10 @@ class Life:
         return {pod: max(start.summary.latest for start in own) for pod, own in self.starts_by_pod.items()}
 
     @cached_property
-    def requests(self) -> tuple[list[int], list[tuple[str, Beat]]]:
-        """The beats of requests in order, each after its container; and for searching them, their minutes."""
-        beats = [(each.run.container, beat) for each in self.summaries for beat in each.traffic.values()]
-        beats = sorted((each for each in beats if each[1].kind in REQUESTS), key=lambda each: each[1].last)
-        return [beat.last // MINUTE for _, beat in beats], beats
+    def _requests(self) -> list[tuple[int, str, Beat]]:
+        """The beats of requests in order, each after its time and its container."""
+        beats = [(beat.last, each.run.container, beat) for each in self.summaries for beat in each.traffic.values()]
+        return sorted((each for each in beats if each[2].kind in REQUESTS), key=_time)
 
     @cached_property
     def _first_lines(self) -> dict[str, int]:

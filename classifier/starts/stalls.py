@@ -48,7 +48,7 @@ def last_progress(start: Start) -> Evidence | None:
 def _stalled_start(start: Start, life: Life, catalog: Catalog) -> Iterator[Unlogged]:
     steps = [mark for mark in start.marks if mark.kind == "steps"]
     waiting = [mark for mark in steps if "waiting" in mark.facts]
-    if start.restart or not (start.banner or waiting):
+    if start.restart or not (start.is_server or waiting):
         return
     # An excerpt may hold nothing but the line that is repeated.
     progress = last_progress(start) or (waiting[0].last_step if waiting else None)
@@ -74,9 +74,8 @@ def _step_facts(steps: list[Mark], waiting: list[Mark]) -> dict[str, str]:
 
 def _usual_start(start: Start, life: Life) -> str:
     """Says how long the last start that became ready took."""
-    good = [other for other in life.starts if other.took and other.began.time < start.began.time]
-    last = max(good, key=lambda other: other.began.time, default=None)
-    return duration(timedelta(microseconds=last.took)) if last else ""
+    took = life.good_start_before(start.began.time).took
+    return duration(timedelta(microseconds=took)) if took else ""
 
 
 @dataclass

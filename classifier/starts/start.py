@@ -58,9 +58,14 @@ class Start:
         return bool(self.ready) or any(beat.kind not in ("refused", "failed") for beat in self.beats)
 
     @property
+    def is_server(self) -> bool:
+        """An image's banner comes before any command, so by itself it does not promise that anything will be ready."""
+        return any(mark and mark.kind == "starts" and "image" not in mark.facts for mark in (self.banner, *self.marks))
+
+    @property
     def is_under_way(self) -> bool:
         """As far as its log goes, it is still starting."""
-        return bool(self.banner) and not (self.was_ready or self.restart or self.next_run or self.first("stops"))
+        return self.is_server and not (self.was_ready or self.restart or self.next_run or self.first("stops"))
 
     @property
     def took(self) -> int:

@@ -1,11 +1,12 @@
 """Counts a chunk's requests, and notes its statistics, by the minute. Python never meets these lines one by one."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from classifier.lines.sift import Sifted
-from classifier.records import Beat, Evidence
+from classifier.records import Beat, Evidence, Requests
 from ingest import timestamps
 from ingest.timestamps import MINUTE
 
@@ -36,6 +37,13 @@ def add_beats(traffic: Traffic, beats: Iterable[Beat]) -> None:
     for beat in beats:
         known = traffic.get(beat.key)
         traffic[beat.key] = known.plus(beat) if known else beat
+
+
+def count_requests(beats: Iterable[Beat]) -> Requests:
+    counts: Counter[str] = Counter()
+    for beat in beats:
+        counts[beat.kind] += beat.count
+    return Requests(counts["answered"], counts["refused"], counts["failed"])
 
 
 def _by_minute(part: Sifted, kind: str, pattern: re.Pattern[bytes], start: int, end: int) -> Iterator[Beat]:

@@ -3,9 +3,8 @@ cues:
   - 'UNAVAILABLE: |Not loaded: '
 starts:
   - '^(?:Pinned memory pool is created at|Unable to allocate pinned system memory)'
-worker_starts:
   # The image prints this before any command, a shell or an engine build too.
-  - '^== Triton Inference Server'
+  - '^== (?P<image>Triton) Inference Server'
 steps:
   - {name: loading weights, match: '^loading: [^\s:]+:\d+|^TRITONBACKEND_ModelInstanceInitialize: '}
 ready:

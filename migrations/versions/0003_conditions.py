@@ -55,9 +55,9 @@ def upgrade() -> None:
         "chunks": _numbers("dated", server_default="0"),
         "collectors": _numbers("stamp", server_default="0"),
         "workloads": [
-            *_numbers("closed_before", server_default="0"),
+            *_numbers("closed_before", "good_start_at", "good_start_took", server_default="0"),
             sa.Column("due_at", moment),
-            *map(_flag, ("awaits_traffic", "awaits_lines", "ungrouped")),
+            *map(_flag, ("has_incidents", "awaits_traffic", "awaits_lines", "ungrouped")),
         ],
         "incidents": [
             sa.Column("condition", sa.Text),

@@ -192,10 +192,12 @@ workloads = sa.Table(
     *_required(sa.Text, "runtime", "node"),
     # Its episodes before this time are rows of `episodes`, and are not worked out again.
     *_required(sa.BigInteger, "closed_before", server_default="0"),
+    # The last start before then that became ready, which says how long one usually takes.
+    *_required(sa.BigInteger, "good_start_at", "good_start_took", server_default="0"),
     # When to look at it again, though nothing has failed.
     *_optional(_MOMENT, "due_at"),
-    # Whether requests, or any lines at all, could change its incidents; and whether its last grouping raised.
-    *_required(sa.Boolean, "awaits_traffic", "awaits_lines", "ungrouped", server_default=sa.false()),
+    # It awaits traffic, or any line at all, if that could change an incident. It is ungrouped if grouping raised.
+    *_required(sa.Boolean, "has_incidents", "awaits_traffic", "awaits_lines", "ungrouped", server_default=sa.false()),
     sa.Index("workloads_by_due", "due_at", postgresql_where=sa.text("due_at IS NOT NULL")),
 )
 

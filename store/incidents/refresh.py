@@ -55,7 +55,7 @@ def refresh(
     rows = load_workloads(connection, workloads)
     for workload, row in list(rows.items()):
         own = {key[1]: target[1] for key, target in merged.items() if key[0] == workload}
-        reviewer = Reviewer(connection, workload, classifier, own, known[workload], now)
+        reviewer = Reviewer(connection, row, classifier, own, known[workload], now)
         if not (review := _review_or_set_aside(connection, reviewer, row, (lines or {}).get(workload, 0))):
             row.due_at = to_datetime(now + _RETRY_AFTER)
             continue
@@ -78,10 +78,10 @@ def refresh(
 
 def _review_or_set_aside(connection: sa.Connection, reviewer: Reviewer, row: WorkloadRow, lines: int) -> Review | None:
     """If grouping raises, the pods stay marked as changed, so that nothing is lost when it is tried again."""
-    workload = Workload(row.cluster, row.namespace, row.workload)
+    workload = row.key
     try:
         with connection.begin_nested():
-            review = reviewer.review(row.closed_before)
+            review = reviewer.review()
     except Exception as error:
         if isinstance(error, OUTAGES) and not isinstance(error, FAULTS):
             raise

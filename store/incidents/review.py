@@ -17,8 +17,7 @@ from classifier.incidents.episodes import PERIOD, Piece
 from classifier.incidents.group import courses_of, group
 from classifier.incidents.incident import UNKNOWN
 from classifier.records import EpisodeRecord
-from classifier.starts.life import Clock, Life
-from ingest.chunk import Workload
+from classifier.starts.life import Clock, GoodStart, Life
 from ingest.timestamps import MINUTE, from_datetime
 from store.database.tables import NEVER
 from store.incidents import closed
@@ -27,6 +26,7 @@ from store.worker import pods
 from store.worker.rediagnosis import FingerprintMoves, rediagnose_namesakes
 from store.worker.span import Span
 from store.worker.summaries import load_summaries
+from store.worker.workloads import WorkloadRow
 
 # No rule looks further from a failure than this and the time that a stall takes.
 _LOOK_AROUND = 50 * MINUTE
@@ -54,20 +54,20 @@ class Reviewer:
     def __init__(
         self,
         connection: sa.Connection,
-        workload: Workload,
+        row: WorkloadRow,
         classifier: Classifier,
         merged: Mapping[str, str],
         known: Set[str],
         now: int,
     ) -> None:
         """`merged` maps a fingerprint to the one whose incident it shares. `known` is those that have a row."""
-        self._known = known
-        self._connection, self._workload, self._classifier, self._merged = connection, workload, classifier, merged
+        self._connection, self._row, self._classifier = connection, row, classifier
+        self._workload, self._merged, self._known = row.key, merged, known
         self._clock = Clock(now, classifier.stalled_after)
         self._margin = _LOOK_AROUND + classifier.stalled_after
 
-    def review(self, closed_before: int) -> Review:
-        review = self._review(closed_before)
+    def review(self) -> Review:
+        review = self._review(self._row.closed_before)
         new = {each.incident.fingerprint for each in review.cases if each.sample.cause != UNKNOWN} - self._known
         unmerged = self._known - {*self._merged, *self._merged.values()}
         old = [each for each in review.cases if each.incident.fingerprint in unmerged] if new else []
@@ -119,7 +119,8 @@ class Reviewer:
         names |= {
             victim.pod for each in past.values() if not each.latest.recovered_at for victim in each.latest.victims
         }
-        life = Life(load_summaries(self._connection, self._workload, names, around, self._clock), self._clock)
+        summaries = load_summaries(self._connection, self._workload, names, around, self._clock)
+        life = Life(summaries, self._clock, GoodStart(self._row.good_start_at, self._row.good_start_took))
         if during.stop == NEVER:
             pods.forget_pods(self._connection, self._workload, names - {each.run.pod for each in life.summaries})
         return life, group(life, self._classifier.catalog, self._merged, past.keys(), during)

@@ -25,7 +25,9 @@ from store.worker.runs import Bookmark, Runs
 from store.worker.span import Span
 from store.worker.traffic import add_traffic
 from store.worker.windows import Windows
-from store.worker.workloads import load_workloads
+from store.worker.workloads import WorkloadRow, load_workloads, look_soon
+
+_MOST_AT_ONCE = 10
 
 
 @dataclass
@@ -56,6 +58,7 @@ def read_batch(connection: sa.Connection, tasks: list[Task], windows: Windows, c
 
     news = News()
     traffic: dict[int, list[Beat]] = {}
+    with_traffic: set[Workload] = set()
     for run_id, own in by_run.items():
         workload, pod = workload_of(*runs[run_id]), runs[run_id][0].pod
         bookmark, row = bookmarks.setdefault(run_id, Bookmark()), rows[workload]
@@ -73,8 +76,10 @@ def read_batch(connection: sa.Connection, tasks: list[Task], windows: Windows, c
             news.note(workload, pod, bookmark.ended)
         if beats := [beat for _, part in parts for beat in beats_in(part)]:
             traffic[run_id] = beats
-            urgent = row.awaits_traffic or not row.due_at or any(_may_show_a_hang(beat, bookmark) for beat in beats)
+            urgent = not row.due_at or any(beat.kind == "stuck" for beat in beats)
             news.note(workload, pod, *(time for beat in beats for time in (beat.first, beat.last)), urgent=urgent)
+            if row.awaits_traffic or any(_is_overdue(beat, bookmark, row) for beat in beats):
+                with_traffic.add(workload)
     run_store.save_bookmarks(connection, bookmarks)
     add_traffic(connection, traffic, max(task.received for task in tasks))
 
@@ -86,6 +91,11 @@ def read_batch(connection: sa.Connection, tasks: list[Task], windows: Windows, c
         news.note(workload_of(*runs[run_id]), runs[run_id][0].pod, time)
     _note_corrections(connection, news, corrected, runs)
     note_changes(connection, news.changes)
+    # Requests never stop, so when many workloads have incidents, their counts are brought up to date less often.
+    if len(with_traffic - news.stale) <= _MOST_AT_ONCE:
+        news.stale |= with_traffic
+    else:
+        look_soon(connection, with_traffic - news.stale)
     volumes.count_arrivals(connection, tasks, runs)
     note_collectors(connection, tasks, runs, {run_id: bookmark.ended for run_id, bookmark in bookmarks.items()})
     return news
@@ -105,9 +115,9 @@ def _advance(bookmark: Bookmark, task: Task, part: Sifted, catalog: Catalog) -> 
     return matters
 
 
-def _may_show_a_hang(beat: Beat, bookmark: Bookmark) -> bool:
-    """The timer looks through fresh statistics in good time. Those of a backlog may be overdue already."""
-    return beat.kind == "stuck" or (beat.kind in WAITING and beat.first < bookmark.received - MINUTE)
+def _is_overdue(beat: Beat, bookmark: Bookmark, row: WorkloadRow) -> bool:
+    """The timer looks through fresh traffic in good time. A backlog may hold a hang, or an earlier recovery."""
+    return beat.first < bookmark.received - MINUTE and (beat.kind in WAITING or row.has_incidents)
 
 
 def _note_corrections(connection: sa.Connection, news: News, corrected: dict[int, Workload], runs: Runs) -> None:

@@ -28,10 +28,17 @@ class WorkloadRow(msgspec.Struct):
     runtime: str = ""
     node: str = ""
     closed_before: int = 0
+    good_start_at: int = 0
+    good_start_took: int = 0
     due_at: datetime | None = None
+    has_incidents: bool = False
     awaits_traffic: bool = False
     awaits_lines: bool = False
     ungrouped: bool = False
+
+    @property
+    def key(self) -> Workload:
+        return Workload(self.cluster, self.namespace, self.workload)
 
 
 _COLUMNS = ", ".join(WorkloadRow.__struct_fields__)
@@ -74,6 +81,19 @@ def save_workloads(connection: sa.Connection, rows: list[WorkloadRow]) -> None:
             """,
             [msgspec.json.encode(rows).decode()],
         )
+
+
+def look_soon(connection: sa.Connection, workloads: Collection[Workload]) -> None:
+    cursor_of(connection).execute(
+        """
+        UPDATE workloads SET due_at = soon.at
+        FROM unnest(%s::text[], %s::text[], %s::text[]) AS wanted (cluster, namespace, name),
+            (SELECT now() + interval '20 seconds' AS at) AS soon
+        WHERE (workloads.cluster, workloads.namespace, workload) = (wanted.cluster, wanted.namespace, name)
+          AND (due_at IS NULL OR due_at > soon.at)
+        """,
+        columns(workloads),
+    )
 
 
 def reopen(connection: sa.Connection, workload: Workload) -> None:

@@ -1,6 +1,7 @@
 """The server, its worker, its timers and a webhook, on a clock that the test moves. Times are seconds after NOON."""
 
 from datetime import UTC, datetime
+from itertools import zip_longest
 from types import SimpleNamespace
 
 import msgspec
@@ -109,7 +110,10 @@ class Timeline:
         scan = Scan(self.site.services.classifier, Preparer())
         for chunk in sorted(self._chunks, key=lambda chunk: chunk.order):
             scan.add(chunk)
-        assert gist(stored) == gist([found.incident for found in scan.cases(scan.lives(self._micros))])
+        scanned = gist([found.incident for found in scan.cases(scan.lives(self._micros))])
+        assert gist(stored) == scanned, [
+            (one, other) for one, other in zip_longest(gist(stored), scanned) if one != other
+        ]
         return stored
 
     def state(self):
