@@ -5,8 +5,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from classifier.incidents.incident import Incident
 from classifier.scan import Scan
+from classifier.starts.account import Findings, findings_of
 from ingest.collectors.uploads import Upload, read_upload
 from ingest.compression import decompress
 from web.services import Services
@@ -16,9 +16,8 @@ _THREAD = ThreadPoolExecutor(1, "diagnose")
 
 
 @dataclass
-class Diagnosis:
-    incidents: list[Incident]
-    lines: int
+class Diagnosis(Findings):
+    """What `whydown scan --json` gives."""
 
 
 async def diagnose(services: Services, body: bytes, *, source: str = "", encoding: str = "") -> Diagnosis:
@@ -26,6 +25,6 @@ async def diagnose(services: Services, body: bytes, *, source: str = "", encodin
         scan = Scan(services.classifier, services.intake.preparer)
         for chunk in read_upload(decompress(body, encoding), Upload(source=source), time.time_ns() // 1000):
             scan.add(chunk)
-        return Diagnosis([found.incident for found in scan.cases()], scan.lines)
+        return Diagnosis(**vars(findings_of(scan, services.classifier.catalog)))
 
     return await asyncio.get_running_loop().run_in_executor(_THREAD, run)

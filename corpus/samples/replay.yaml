@@ -15,6 +15,10 @@
   minutes_ago: [212, 210, 205, 200, 195]
   restarts: true
 - file: triton-healthy.log
+  pods: [vision-7d9c5b8f44-j3wqp]
+  image: nvcr.io/nvidia/tritonserver:24.10-py3
+  minutes_ago: [188]
+- file: triton-healthy.log
   pods: [ocr-79c5d6b8f4-zq8sw]
   image: nvcr.io/nvidia/tritonserver:24.10-py3
   minutes_ago: [600]
@@ -35,6 +39,18 @@
   pods: [translate-66b8d9f7c4-c9xdm]
   image: registry.example.com/translate:0.7.3
   minutes_ago: [1290, 1010, 1004, 940, 655, 512, 507, 330]
+- file: uvicorn-healthy.log
+  pods: [embedder-84f9d7c6b5-h6jwn, embedder-84f9d7c6b5-t2pgx]
+  image: registry.example.com/embedder:3.4.1
+  minutes_ago: [1140]
+- file: requests-answered.log
+  pods: [embedder-84f9d7c6b5-h6jwn, embedder-84f9d7c6b5-t2pgx]
+  image: registry.example.com/embedder:3.4.1
+  minutes_ago: [138, 136, 134, 132, 129]
+- file: requests-answered.log
+  pods: [ranker-58c9f6d7b4-n8kfd, search-6f7d9c5b88-v4wqs, recommender-9d4b7f6c55-g7rjt]
+  image: registry.example.com/ranking:2.12.0
+  minutes_ago: [125]
 - file: prompt-too-long.log
   pods: [chat-7f5c8b9d46-p5szk]
   image: vllm/vllm-openai:v0.6.6

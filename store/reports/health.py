@@ -5,13 +5,15 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import aggregate_order_by
 
-from classifier.incidents.incident import SEVERITIES, Severity
+from classifier.incidents.incident import OVER, SEVERITIES, Condition, Severity
 from ingest.chunk import Workload
 from ingest.timestamps import to_datetime
 from store.access.scope import EVERYTHING, Scope
 from store.database.tables import collectors, incidents, queue, runs, set_aside, volumes, workloads
-from store.incidents.changes import NEEDS_ATTENTION
+from store.incidents.changes import ACTIVE, NEEDS_ATTENTION
+from store.incidents.search import urgency
 from store.logs.turned_away import TurnedAway, list_turned_away
 
 _PLACE = ("cluster", "namespace", "workload")
@@ -58,6 +60,13 @@ class WorkloadHealth:
     lines_set_aside: int
     last_received_at: datetime | None
     collector_silent: bool
+    condition: Condition | None
+    """That of `worst_incident`."""
+    worst_incident: str | None
+    """Of those that are not resolved, the one to read first. A muted one counts: it still hurts."""
+    muted_incidents: int
+    ungrouped: bool
+    """Its failures could not be grouped, so its incidents are out of date until a retry works."""
 
 
 def totals(connection: sa.Connection, scope: Scope) -> Totals:
@@ -116,14 +125,18 @@ def list_workloads(connection: sa.Connection, scope: Scope, silent_after: timede
     aside = by_workload(runs, _sum(set_aside.c["count"]), source=set_aside.join(runs, runs.c.id == set_aside.c.run_id))
     severities = sa.func.array_agg(incidents.c.severity.distinct())
     failing = by_workload(incidents, sa.func.count(), severities, where=_needs_attention(scope))
+    muted = sa.func.count().filter(incidents.c.status == "muted")
+    worst = (_of_worst(column) for column in (incidents.c.id, incidents.c.condition))
+    active = by_workload(incidents, sa.func.min(urgency()), muted, *worst, where=incidents.c.status.in_(ACTIVE))
     described = {row[:3]: row for row in connection.execute(workloads.select().where(scope.of(workloads)))}
     silent = {
         (each.cluster, each.node or "") for each in list_collectors(connection, scope, silent_after) if each.silent
     }
     found = []
-    for key in sorted({*sent, *pending, *failing}):
+    for key in sorted({*sent, *pending, *active}):
         row, (lines, last_at), (waiting,) = described.get(key), sent.get(key, (0, None)), pending.get(key, (0,))
         count, levels = failing.get(key, (0, []))
+        _, muted_count, worst_id, condition = active.get(key, (0, 0, None, None))
         found.append(
             WorkloadHealth(
                 cluster=key[0],
@@ -140,9 +153,19 @@ def list_workloads(connection: sa.Connection, scope: Scope, silent_after: timede
                 lines_set_aside=aside.get(key, (0,))[0],
                 last_received_at=last_at,
                 collector_silent=row is not None and (row.cluster, row.node) in silent,
+                condition=condition,
+                worst_incident=str(worst_id) if worst_id else None,
+                muted_incidents=muted_count,
+                ungrouped=bool(row and row.ungrouped),
             )
         )
-    return sorted(found, key=lambda each: ((*SEVERITIES, None).index(each.severity), not each.collector_silent))
+
+    def order(each: WorkloadHealth) -> tuple[int, ...]:
+        hurts = bool(each.worst_incident) and each.condition not in OVER
+        rank = active[each.cluster, each.namespace or "", each.workload][0] if hurts else 0
+        return not hurts, rank, not (each.collector_silent or each.ungrouped), not each.worst_incident
+
+    return sorted(found, key=order)
 
 
 def bytes_today(connection: sa.Connection) -> dict[Workload, int]:
@@ -153,6 +176,12 @@ def bytes_today(connection: sa.Connection) -> dict[Workload, int]:
     both = sa.union_all(counted, waiting).subquery()
     query = sa.select(*(both.c[name] for name in _PLACE), _sum(both.c.bytes)).group_by(*_PLACE)
     return {Workload(*row[:3]): row[3] for row in connection.execute(query)}
+
+
+def _of_worst(column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
+    order = (urgency(), incidents.c.status == "muted", incidents.c.active_at.desc(), incidents.c.id)
+    first: sa.ColumnElement[Any] = sa.func.array_agg(aggregate_order_by(column, *order))[1]
+    return first
 
 
 def _needs_attention(scope: Scope) -> sa.ColumnElement[bool]:

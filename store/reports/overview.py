@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONPATH
 
-from classifier.incidents.incident import UNKNOWN
+from classifier.incidents.incident import OVER, UNKNOWN
 from classifier.records import HALF_HOUR
 from classifier.starts.start import restarts_of, starts_of
 from ingest.chunk import Workload
@@ -17,8 +17,8 @@ from ingest.timestamps import to_datetime
 from store.access.scope import Scope
 from store.cursors import number_of
 from store.database.tables import history, incidents, queue, runs, volumes, workloads
-from store.incidents.changes import NEEDS_ATTENTION
-from store.incidents.search import IncidentFilter
+from store.incidents.changes import ACTIVE, NEEDS_ATTENTION
+from store.incidents.search import IncidentFilter, load_incidents, urgency
 from store.incidents.stored import StoredIncident
 from store.worker.summaries import load_marks
 
@@ -144,6 +144,27 @@ def group_totals(connection: sa.Connection, scope: Scope, groups: Collection[str
     )
     rows = connection.execute(query.where(_in_groups(scope, groups)).group_by(column.group_id))
     return {str(row[0]): GroupTotals(*row[1:]) for row in rows}
+
+
+def worst_members(
+    connection: sa.Connection, scope: Scope, groups: Collection[str]
+) -> dict[str, tuple[StoredIncident, int]]:
+    """Gives each group's worst member, and how many of its workloads are in that condition."""
+    if not groups:
+        return {}
+    column = incidents.c
+    last_recovered = column.body["recovered_at"].astext.desc().nulls_last()
+    # One that was resolved by hand keeps its last condition, which says nothing of now.
+    is_past = column.status.not_in(ACTIVE) & sa.func.coalesce(column.condition, "").not_in(OVER)
+    query = sa.select(column.group_id, column.id, column.condition, is_past, column.namespace, column.workload)
+    query = query.where(_in_groups(scope, groups)).order_by(is_past, urgency(), last_recovered, column.id)
+    worst: dict[int, Any] = {}
+    alike: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
+    for row in connection.execute(query):
+        if row[2:4] == worst.setdefault(row.group_id, row)[2:4]:
+            alike[str(row.group_id)].add((row.namespace, row.workload))
+    found = load_incidents(connection, scope, [row.id for row in worst.values()])
+    return {each.group: (each, len(alike[each.group])) for each in found if each.group}
 
 
 def group_members(

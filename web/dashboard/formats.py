@@ -7,7 +7,8 @@ from typing import Literal
 
 from markupsafe import Markup, escape
 
-from classifier.incidents.incident import StackFrame
+from classifier.incidents import wording
+from classifier.incidents.incident import Incident, StackFrame
 from store.incidents.stored import StoredIncident
 
 _LINE_CHARS = 4000
@@ -15,10 +16,11 @@ _NEW_FOR = timedelta(days=1)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 # Controls that would hide text, or reorder what stands beside it.
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
-_FORMS = {"full": "%b %d, %H:%M:%S UTC", "minute": "%b %d, %H:%M UTC", "clock": "%b %d, %H:%M:%S"}
+_FORMS = {"full": "%b %d, %H:%M:%S UTC", "minute": "%b %d, %H:%M UTC", "clock": "%b %d, %H:%M:%S", "time": "%H:%M UTC"}
+_TONES = {"down": "critical", "degraded": "error", "recovered": "good"}
 
 
-def when(moment: datetime | None, form: Literal["ago", "full", "minute", "clock"] = "full") -> Markup:
+def when(moment: datetime | None, form: Literal["ago", "full", "minute", "clock", "time"] = "full") -> Markup:
     """Written in UTC, which times.js turns into local time."""
     if not moment:
         return Markup("no time")
@@ -35,6 +37,20 @@ def _ago(moment: datetime) -> str:
         if count := int(abs(seconds) // size):
             return f"{count} {unit} ago" if seconds > 0 else f"in {count} {unit}"
     return "just now"
+
+
+def headline(incident: Incident) -> wording.Headline:
+    if isinstance(incident, StoredIncident):
+        return wording.stored_headline(incident, incident.status, incident.created_at, datetime.now(UTC))
+    return wording.headline(incident)
+
+
+def tone(incident: Incident) -> str:
+    """Gives the colour of its condition. What calls for nobody does not alarm."""
+    is_past = isinstance(incident, StoredIncident) and incident.status in ("resolved", "retracted")
+    if incident.condition != "recovered" and (is_past or incident.severity == "warning"):
+        return "warning"
+    return _TONES.get(incident.condition or "", "warning")
 
 
 def compact(count: int) -> str:

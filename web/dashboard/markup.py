@@ -9,7 +9,8 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from classifier.incidents import wording
-from classifier.incidents.incident import Incident
+from classifier.incidents.incident import OVER, Incident
+from web.dashboard.formats import headline
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 _SNIPPET = Markup(
@@ -61,6 +62,7 @@ def as_markdown(incident: Incident, link: str = "") -> str:
     guess = f" (a guess, {incident.cause.confidence:.0%} sure)" if incident.cause.by == "model" else ""
     moments = (f"{moment:%Y-%m-%d %H:%M:%S} UTC" for moment in (incident.first_seen, incident.last_seen) if moment)
     facts = {
+        "Condition": str(headline(incident)),
         "Severity": incident.severity + (f", a {pattern}" if pattern else ""),
         "Cause": _span(incident.cause.id) + guess,
         "Workload": _span(wording.place(incident)),
@@ -70,7 +72,7 @@ def as_markdown(incident: Incident, link: str = "") -> str:
         "When": " to ".join(dict.fromkeys(moments)),
         "Link": f"<{link}>" if link else "",
     }
-    undo = incident.rollout and incident.rollout.undo
+    undo = incident.condition not in OVER and incident.rollout and incident.rollout.undo
     parts = [
         f"## {_span(incident.title)}",
         "\n".join(f"- **{name}:** {value}" for name, value in facts.items() if value),

@@ -10,6 +10,7 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 
 from classifier.incidents import wording
+from classifier.incidents.incident import OVER
 from store.access.tokens import Caller
 from web.dashboard import formats, links, markup, notices
 from web.security.access import SESSION_COOKIE
@@ -28,6 +29,8 @@ _templates = jinja2.Environment(
 )
 _templates.filters.update(
     when=formats.when,
+    headline=formats.headline,
+    tone=formats.tone,
     compact=formats.compact,
     log_text=formats.log_text,
     sentence=formats.sentence,
@@ -49,6 +52,7 @@ _templates.globals.update(
     # The stamp makes a browser fetch the files again after an upgrade.
     static=lambda name: f"/static/{name}?v={_STAMP}",
     PATTERNS=wording.PATTERN_NAMES,
+    OVER=OVER,
     SPANS=links.SPANS,
 )
 

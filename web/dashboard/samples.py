@@ -13,6 +13,7 @@ from ingest.timestamps import MINUTE
 NAMESPACE = "samples"
 _FOLDER = files("corpus") / "samples"
 _BETWEEN_LINES = 1000
+_LONGEST_AGO = 24 * 60
 
 
 class Part(msgspec.Struct, forbid_unknown_fields=True):
@@ -38,7 +39,8 @@ def replay(cluster: str, now: int) -> Iterator[Chunk]:
                     records.add(line, start + index * _BETWEEN_LINES, "stderr")
                 for index, chunk in enumerate(records.chunks(run, origin, now)):
                     # No collector stamp, as in an upload, or the samples would show as a collector that fell silent.
-                    chunk.order = (0, turn * len(lines) + index)
+                    # Several logs may share a run, so the order is that of their times.
+                    chunk.order = (0, int((_LONGEST_AGO - minutes) * MINUTE) + index)
                     # The times are left out, so that loading them again on another day is still a resend.
-                    chunk.digest = digest_of(run, part.file.encode(), b"%d" % chunk.order[1])
+                    chunk.digest = digest_of(run, part.file.encode(), b"%d" % (turn * len(lines) + index))
                     yield chunk

@@ -5,7 +5,7 @@ from typing import Literal
 
 import msgspec
 
-from classifier.incidents.incident import SEVERITIES, Severity
+from classifier.incidents.incident import SEVERITIES, Condition, Impact, Severity
 
 Event = Literal["new", "regressed", "escalating", "unmuted", "ended"]
 Kind = Literal["incident", "collector", "digest", "test"]
@@ -31,6 +31,12 @@ class Alert(msgspec.Struct, frozen=True, kw_only=True):
     namespace: str | None = None
     workload: str | None = None
     node: str | None = None
+    condition: Condition | None = None
+    """With `recovered_at` and `impact`, that of the worst member."""
+    recovered_at: datetime | None = None
+    impact: Impact | None = None
+    headline: str = ""
+    """Those in words, or why it ended. The summary begins with it."""
     summary: str
     evidence: list[str] = []
     remedy: str = ""

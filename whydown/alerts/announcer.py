@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from store.incidents.stored import StoredIncident
 from whydown.alerts.alert import Alert, Event, rank
 from whydown.alerts.collectors import Trouble
-from whydown.alerts.describing import describe_incidents
+from whydown.alerts.describing import describe_end, describe_incidents
 
 _ALERT_NAMES = {"incident": "WhydownIncident", "collector": "WhydownCollector"}
 # The members of a group escalate one after another. Within this time, only a further leap is news.
@@ -39,13 +39,13 @@ class Announcer:
         self._address = address
         self._now = now
 
-    def follow_incidents(self, ended: set[str]) -> None:
-        """Ends the alerts that have no member left."""
+    def follow_incidents(self, ended: set[str], known: Mapping[str, StoredIncident]) -> None:
+        """Ends the alerts that have no member left. `known` also holds those that deserve none any more."""
         for each in self._of_kind("incident"):
             if left := [one for one in each.alert.incidents if one.id in self._incidents and one.id not in ended]:
                 each.alert = replace(each.alert, incidents=left)
             else:
-                self._end(each)
+                self._end(each, [known[one.id] for one in each.alert.incidents if one.id in known])
 
     def announce(self, due: Sequence[tuple[StoredIncident, Event]]) -> None:
         """Takes the incidents that are routed here, and then brings every alert up to date."""
@@ -110,9 +110,9 @@ class Announcer:
         self.firing[alert.id] = Firing(alert, self._now, rate)
         self.news.append(alert)
 
-    def _end(self, each: Firing) -> None:
+    def _end(self, each: Firing, members: Sequence[StoredIncident] = ()) -> None:
         del self.firing[each.alert.id]
-        self.news.append(replace(each.alert, event="ended", ended_at=self._now))
+        self.news.append(describe_end(each.alert, members, self._now))
 
     def _of_kind(self, kind: str) -> list[Firing]:
         return [each for each in self.firing.values() if each.alert.kind == kind]

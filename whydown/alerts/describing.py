@@ -4,7 +4,10 @@ import uuid
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from msgspec.structs import replace
+
 from classifier.incidents import wording
+from classifier.incidents.incident import CONDITIONS, OVER
 from store.incidents.stored import StoredIncident
 from whydown.alerts.alert import Alert, Member, rank
 
@@ -26,7 +29,7 @@ def describe_incidents(members: Sequence[StoredIncident], address: str, now: dat
         named = ", ".join(places[:_MOST_NAMED])
         rest = f" and {len(places) - _MOST_NAMED} more" if len(places) > _MOST_NAMED else ""
         summary = f"{wording.plural(count, 'failure')} in {wording.plural(len(places), 'workload')}: {named}{rest}"
-    return Alert(
+    alert = Alert(
         id=f"{lead.id}-{now:%y%m%d%H%M%S%f}",
         kind="incident",
         severity=lead.severity,
@@ -44,12 +47,63 @@ def describe_incidents(members: Sequence[StoredIncident], address: str, now: dat
         started_at=now,
         count=count,
     )
+    worst = _worst(members)
+    alike = {wording.place(each) for each in members if each.condition == worst.condition}
+    headline = _headline(worst, now).of_group(len(alike), len({wording.place(each) for each in members}))
+    return _led_by(str(headline), worst, alert)
+
+
+def describe_end(alert: Alert, members: Sequence[StoredIncident], now: datetime) -> Alert:
+    """Takes its last members as they are now, so that it says why it ended and not how bad it once was."""
+    alert = replace(alert, event="ended", ended_at=now)
+    if not members:
+        return _led_by("", None, alert)
+    worst = _worst(members)
+    return _led_by(str(_headline(worst, now)) if worst.condition in OVER else _why_ended(worst), worst, alert)
+
+
+def _why_ended(incident: StoredIncident) -> str:
+    if incident.dismissed:
+        return "Marked as not a failure"
+    if incident.merged:
+        return "Merged into another incident"
+    if incident.status in ("muted", "resolved", "retracted"):
+        return incident.status.capitalize()
+    return "Now only a warning" if incident.severity == "warning" else "Open again since"
+
+
+def _worst(members: Sequence[StoredIncident]) -> StoredIncident:
+    """Of those that have recovered, it is the last to do so."""
+
+    def order(each: StoredIncident) -> tuple[float, ...]:
+        recovered = each.recovered_at.timestamp() if each.recovered_at else 0
+        return CONDITIONS.index(each.condition), -recovered, rank(each.severity), int(each.id)
+
+    return min(members, key=order)
+
+
+def _headline(incident: StoredIncident, now: datetime) -> wording.Headline:
+    return wording.stored_headline(incident, incident.status, incident.created_at, now)
+
+
+def _led_by(headline: str, worst: StoredIncident | None, alert: Alert) -> Alert:
+    rest = alert.summary.removeprefix(f"{alert.headline}. ") if alert.headline else alert.summary
+    return replace(
+        alert,
+        headline=headline,
+        summary=f"{headline}. {rest}" if headline else rest,
+        condition=worst.condition if worst else None,
+        recovered_at=worst.recovered_at if worst else None,
+        impact=worst.impact if worst else None,
+    )
 
 
 def describe_digest(earlier: Alert | None, added: Sequence[Alert], address: str, now: datetime) -> Alert:
     count = len(added) + (earlier.count if earlier else 0)
     alerts = [*(earlier.alerts if earlier else ()), *added]
-    worst = sorted(alerts, key=lambda each: (each.event == "ended", rank(each.severity)))[:_MOST_IN_DIGEST]
+    worst = sorted(
+        alerts, key=lambda each: (each.event == "ended", rank(each.severity), CONDITIONS.index(each.condition))
+    )[:_MOST_IN_DIGEST]
     return Alert(
         id=f"digest-{now:%y%m%d%H%M%S%f}",
         kind="digest",

@@ -12,7 +12,7 @@ _TRIGGER = re.compile(r"(?<=<)(?=\S)|(?<=@)(?=\S)|(?<=\])(?=[(\[:])|(?<=&)(?=#?\
 _MENTION = re.compile(r"(?<=(?<!\w)@)(?=\w)|(?<=@)(?=(?:everyone|here|channel|all|room)\b)", re.IGNORECASE)
 _NOT_IN_HEADINGS = re.compile(r"[<>*\[\]|~\\]|__")
 _FENCE = re.compile(r"^ *```.*\n?", re.MULTILINE)
-_LONGEST_HEADING = 150
+_LONGEST_HEADING = 240
 
 
 def defuse(text: str) -> str:
@@ -26,7 +26,8 @@ def heading(alert: Alert) -> str:
     state = alert.kind if alert.kind in ("digest", "test") else event
     workloads = {(each.namespace, each.workload) for each in alert.incidents}
     place = f" ({len(workloads)} workloads)" if len(workloads) > 1 else f" ({alert.workload})" if alert.workload else ""
-    text = f"{state.capitalize()}: {shorten(alert.title, 90)}{place}"
+    lead = f"{alert.headline}. " if alert.headline else ""
+    text = f"{lead}{state.capitalize()}: {shorten(alert.title, 90)}{place}"
     return shorten(defuse(" ".join(_NOT_IN_HEADINGS.sub(" ", text).split())), _LONGEST_HEADING)
 
 

@@ -60,13 +60,14 @@ class Planner:
         stored = {name: load_firing(connection, name) for name in config.receivers}
         firing = {name: msgspec.convert(states, dict[str, Firing]) for name, states in stored.items()}
         members = {int(one.id) for own in firing.values() for each in own.values() for one in each.alert.incidents}
-        deserving = sorted(candidates.deserving(connection, {*members, *due}))
-        incidents = {each.id: each for each in load_incidents(connection, EVERYTHING, deserving)}
+        deserving = set(candidates.deserving(connection, {*members, *due}))
+        known = {each.id: each for each in load_incidents(connection, EVERYTHING, sorted(deserving | members))}
+        incidents = {key: each for key, each in known.items() if int(key) in deserving}
         news = [(each, cast(Event, due[int(key)])) for key, each in incidents.items() if int(key) in due]
         troubles = find_troubles(connection, watch, self._settings.silent_after, config.max_age, address)
         for name, receiver in config.receivers.items():
             announcer = Announcer(firing[name], incidents, address, now)
-            announcer.follow_incidents(ended)
+            announcer.follow_incidents(ended, known)
             announcer.announce([(each, event) for each, event in news if name in config.receivers_of_incident(each)])
             announcer.follow_collectors(each for each in troubles if name in config.receivers_of_alert(each.alert))
             save_firing(connection, name, stored[name], msgspec.to_builtins(announcer.firing))

@@ -1,6 +1,7 @@
 """`whydown incidents`"""
 
-from typing import Annotated, Any
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Annotated, Any
 from urllib.parse import quote
 
 import typer
@@ -8,6 +9,10 @@ import typer
 from whydown.cli.common import AsJson, fail, print_json
 from whydown.cli.remote import DEFAULT_URL, CaFile, ServerToken, ServerUrl, client_or_fail
 from whydown.terminal.text import printable, warn
+
+if TYPE_CHECKING:
+    from classifier.incidents.incident import Incident
+    from classifier.incidents.wording import Headline
 
 app = typer.Typer()
 _ACTIVE = ["open", "acknowledged"]
@@ -26,6 +31,7 @@ def list_incidents(
     status: Annotated[
         list[str] | None, typer.Option(help="open and acknowledged by default; or muted, resolved, retracted, all.")
     ] = None,
+    condition: Annotated[list[str] | None, typer.Option(help="down, degraded, recovered, gone or unknown.")] = None,
     severity: Annotated[list[str] | None, typer.Option(help="critical, error or warning.")] = None,
     pattern: Annotated[list[str] | None, typer.Option(help="crash_loop, retry_storm, repeated or single.")] = None,
     since: Annotated[str | None, typer.Option(help="Last seen after this time, or within a span such as 2h.")] = None,
@@ -46,7 +52,7 @@ def list_incidents(
     client = client_or_fail(url, token, ca_file)
     wanted: dict[str, Any] = {
         **{"cluster": cluster, "namespace": namespace, "workload": workload, "node": node, "model": model},
-        **{"cause": cause, "severity": severity, "pattern": pattern, "q": search, "sort": sort},
+        **{"cause": cause, "condition": condition, "severity": severity, "pattern": pattern, "q": search, "sort": sort},
         "status": None if status and "all" in status else status or _ACTIVE,
         "since": _moment(since),
         "until": _moment(until),
@@ -82,9 +88,6 @@ def show(
     ca_file: CaFile = None,
 ) -> None:
     """Show one incident, with its evidence and its fix."""
-    import msgspec
-
-    from classifier.incidents.incident import Incident
     from whydown.client import ServerError
     from whydown.terminal.report import new_console, print_incident
 
@@ -99,20 +102,39 @@ def show(
         print_json(found)
         return
     try:
-        incident = msgspec.convert(found, Incident)
-    except msgspec.ValidationError as error:
+        incident, headline = _read(found)
+    except ValueError as error:
         fail(f"this version cannot lay out that server's incident ({error}); use --json")
     console = new_console()
-    print_incident(console, incident, printable(f"Incident {found['id']}, {found['status']}"))
+    print_incident(console, incident, headline, printable(f"Incident {found['id']}, {found['status']}"))
     console.print(printable(f"\n  {client.url}/incidents/{found['id']}"), style="dim", soft_wrap=True)
+
+
+def _read(found: dict[str, Any]) -> tuple["Incident", "Headline"]:
+    """Raises ValueError for what only a later version knows."""
+    import msgspec
+
+    from classifier.incidents.incident import Incident
+    from classifier.incidents.wording import stored_headline
+
+    try:
+        incident, created_at = msgspec.convert(found, Incident), msgspec.convert(found["created_at"], datetime)
+    except msgspec.ValidationError as error:
+        raise ValueError(error) from None
+    return incident, stored_headline(incident, found["status"], created_at, datetime.now(UTC))
+
+
+def _condition(found: dict[str, Any]) -> str:
+    try:
+        return str(_read(found)[1]) or "-"
+    except ValueError:
+        return str(found.get("condition") or "-")
 
 
 def _moment(given: str | None) -> str | None:
     """Turns a span into the time that long ago. Anything else is for the server to judge."""
     if not given or given[-1] not in "smhd":
         return given
-    from datetime import UTC, datetime
-
     from whydown.environment import parse_span
 
     try:
@@ -125,20 +147,23 @@ def _print_table(incidents: list[dict[str, Any]]) -> None:
     """A line for each, never wrapped, so that it can be piped."""
     from rich.text import Text
 
-    from whydown.terminal.report import SEVERITY_STYLES, new_console
+    from whydown.terminal.report import CONDITION_STYLES, SEVERITY_STYLES, new_console
 
     several_clusters = len({incident["cluster"] for incident in incidents}) > 1
-    rows = [["ID", "SEVERITY", "STATUS", "COUNT", "LAST SEEN (UTC)", "WORKLOAD", "TITLE"]]
+    rows = [["ID", "CONDITION", "SEVERITY", "STATUS", "COUNT", "LAST SEEN (UTC)", "WORKLOAD", "TITLE"]]
     for incident in incidents:
         place = filter(
             None, (incident["cluster"] if several_clusters else "", incident["namespace"], incident["workload"])
         )
         seen = (incident["last_seen"] or "-")[:16].replace("T", " ")
-        cells = (incident["id"], incident["severity"], incident["status"], f"{incident['count']:,}", seen)
+        cells: tuple[str, ...] = (incident["id"], _condition(incident), incident["severity"], incident["status"])
+        cells += (f"{incident['count']:,}", seen)
         rows.append([" ".join(printable(cell).split()) for cell in (*cells, "/".join(place), incident["title"])])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     console = new_console()
-    for row in rows:
+    for row, condition in zip(rows, [None, *(each.get("condition") for each in incidents)], strict=True):
         line = Text("  ".join(map(str.ljust, row, widths)).rstrip(), style="dim" if row is rows[0] else "")
-        line.stylize(SEVERITY_STYLES.get(row[1], ""), widths[0] + 2, widths[0] + 2 + len(row[1]))
+        for column, style in ((1, CONDITION_STYLES.get(condition or "", "")), (2, SEVERITY_STYLES.get(row[2], ""))):
+            start = sum(widths[:column]) + 2 * column
+            line.stylize(style, start, start + len(row[column]))
         console.print(line, soft_wrap=True)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import fields
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -30,6 +31,7 @@ def scan(
 ) -> None:
     """Say what went wrong in some logs, and how to fix it. Needs no database."""
     from classifier.incidents.incident import SEVERITIES
+    from classifier.starts.account import Findings
     from whydown.environment import preparer_from_environment
     from whydown.scanning.files import scan_paths
 
@@ -46,11 +48,11 @@ def scan(
     if result.errors and not result.lines:
         raise typer.Exit(2)
     if as_json:
-        print_json({"incidents": result.incidents, "lines": result.lines})
+        print_json({field.name: getattr(result, field.name) for field in fields(Findings)})
     else:
         from whydown.terminal.report import print_report
 
-        print_report(result.incidents, result.lines)
+        print_report(result)
     if result.errors:
         raise typer.Exit(2)
     worst = min((SEVERITIES.index(incident.severity) for incident in result.incidents), default=len(SEVERITIES))

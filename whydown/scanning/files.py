@@ -5,13 +5,13 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from classifier.classifier import Classifier
-from classifier.incidents.incident import Incident
 from classifier.scan import Scan
+from classifier.starts.account import Findings, findings_of
 from ingest.chunk import DEFAULT_CLUSTER, Origin, Run
 from ingest.cleaning import clean_name, encode
 from ingest.errors import BadInput
@@ -27,17 +27,16 @@ _PROGRESS_FROM_BYTES = 20 * 2**20
 
 
 @dataclass
-class Result:
-    incidents: list[Incident] = field(default_factory=list)
-    lines: int = 0
-    skipped: list[str] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)
+class Result(Findings):
+    skipped: list[str]
+    errors: list[str]
 
 
 def scan_paths(paths: Sequence[Path], classifier: Classifier, preparer: Preparer) -> Result:
     """A file that cannot be read is an error, and the others are still scanned."""
-    result = Result()
-    files = list_files(paths, result.errors)
+    skipped: list[str] = []
+    errors: list[str] = []
+    files = list_files(paths, errors)
     readers = reader_processes(classifier.catalog, preparer.masker)
     with readers as delegate, progress_bar(sum(map(_size, files))) as advance:
         scan = Scan(classifier, preparer, delegate)
@@ -46,14 +45,13 @@ def scan_paths(paths: Sequence[Path], classifier: Classifier, preparer: Preparer
                 with contextlib.nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as file:
                     _scan_file(file, path, scan, advance)
             except NotText as error:
-                (result.errors if path in paths else result.skipped).append(f"{path}: {error}")
+                (errors if path in paths else skipped).append(f"{path}: {error}")
             except BadInput as error:
-                result.errors.append(f"{path}: {error}")
+                errors.append(f"{path}: {error}")
             except OSError as error:
-                result.errors.append(f"{path}: {error.strerror}")
+                errors.append(f"{path}: {error.strerror}")
             scan.end_of_file()
-    result.incidents, result.lines = [found.incident for found in scan.cases()], scan.lines
-    return result
+    return Result(**vars(findings_of(scan, classifier.catalog)), skipped=skipped, errors=errors)
 
 
 def list_files(paths: Sequence[Path], errors: list[str]) -> list[Path]:

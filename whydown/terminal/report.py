@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import dropwhile
+from typing import TYPE_CHECKING
 
 from rich.console import Console, RenderableType
 from rich.markdown import Markdown
@@ -13,8 +14,13 @@ from classifier.incidents import wording
 from classifier.incidents.incident import UNKNOWN, Incident
 from whydown.terminal.text import printable
 
+if TYPE_CHECKING:
+    from classifier.starts.account import Account, Findings, PendingPod
+
 SEVERITY_STYLES = {"critical": "bold white on red", "error": "bold black on yellow", "warning": "bold reverse"}
+CONDITION_STYLES = {"down": "bold red", "degraded": "bold yellow", "recovered": "bold green"}
 _WIDEST = 120
+_MOST_TOLD = 10
 _MOST_IN_FULL = 10
 _MOST_FRAMES = 5
 _PLACE_CHARS = 24
@@ -27,31 +33,64 @@ def new_console() -> Console:
     return console
 
 
-def print_report(incidents: Sequence[Incident], lines: int) -> None:
-    console = new_console()
+def print_report(findings: "Findings") -> None:
+    console, incidents, lines = new_console(), findings.incidents, findings.lines
     if not incidents:
-        console.print(f"No incidents in {wording.plural(lines, 'line')}.", style="green")
+        in_doubt = findings.pending_pods or any(each.never_ready or each.requests_failed for each in findings.seen)
+        console.print(f"No incidents in {wording.plural(lines, 'line')}.", style="yellow" if in_doubt else "green")
+        _print_accounts(console, findings.seen)
+        _print_pending(console, findings.pending_pods)
+        if lines and not findings.seen and not findings.pending_pods:
+            console.print("  No line is known as a server's start, request or stop.", style="dim")
         return
     console.print(f"{wording.plural(len(incidents), 'incident')} in {wording.plural(lines, 'line')}", style="bold")
     if len(incidents) > 1:
         overview = Table.grid(padding=(0, 2))
-        for justify in ("right", "left", "right"):
+        for justify in ("right", "left", "left", "right"):
             overview.add_column(justify=justify, no_wrap=True)
         overview.add_column(style="cyan", max_width=_PLACE_CHARS, no_wrap=True)
         for number, incident in enumerate(incidents, 1):
             severity = Text(incident.severity, SEVERITY_STYLES[incident.severity])
             texts = (Text(printable(text)) for text in (incident.workload, incident.title))
-            overview.add_row(f"{number}.", severity, f"{incident.count:,}x", *texts)
+            condition = Text(incident.condition or "-", CONDITION_STYLES.get(incident.condition or "", "dim"))
+            overview.add_row(f"{number}.", condition, severity, f"{incident.count:,}x", *texts)
         _print_indented(console, overview)
+    _print_pending(console, findings.pending_pods)
     for number, incident in enumerate(incidents[:_MOST_IN_FULL], 1):
         console.print()
-        print_incident(console, incident, f"{number} of {len(incidents)}" if len(incidents) > 1 else "")
+        heading = f"{number} of {len(incidents)}" if len(incidents) > 1 else ""
+        print_incident(console, incident, wording.headline(incident), heading)
     if len(incidents) > _MOST_IN_FULL:
         console.print(f"\nOnly the first {_MOST_IN_FULL} are shown in full. --json gives them all.", style="dim")
 
 
-def print_incident(console: Console, incident: Incident, heading: str = "") -> None:
+def _print_accounts(console: Console, accounts: Sequence["Account"]) -> None:
+    for account in accounts[:_MOST_TOLD]:
+        name = wording.place(account) + (f" ({account.runtime})" if account.runtime else "")
+        _print_indented(console, Text.assemble((printable(name), "cyan"), f": {account.summary}."))
+        if account.last_step:
+            _print_indented(console, Text(printable(f"Its last step: {account.last_step}")), 4)
+    if rest := accounts[_MOST_TOLD:]:
+        console.print(f"  And {wording.plural(len(rest), 'more workload')}. --json gives them all.", style="dim")
+
+
+def _print_pending(console: Console, pods: Sequence["PendingPod"]) -> None:
+    if not pods:
+        return
+    console.print(f"\n{wording.plural(len(pods), 'pod')} not started", style="bold yellow")
+    for pod in pods[:_MOST_TOLD]:
+        _print_indented(console, Text(printable(f"{pod.pod} is {pod.status}: {pod.meaning}.")))
+    if rest := pods[_MOST_TOLD:]:
+        console.print(f"  And {len(rest):,} more. --json gives them all.", style="dim")
+    console.print("  A list of pods does not say why. The Events do:\n")
+    for command in list({pod.status: pod.command for pod in reversed(pods)}.values())[::-1]:
+        console.print(printable(f"{command} | whydown scan"), style="green", soft_wrap=True)
+
+
+def print_incident(console: Console, incident: Incident, headline: wording.Headline, heading: str = "") -> None:
     console.rule(heading, style="dim", align="left")
+    if str(headline):
+        console.print(str(headline), style=CONDITION_STYLES.get(incident.condition or "", "bold"))
     badge = (f" {incident.severity.upper()} ", SEVERITY_STYLES[incident.severity])
     console.print(Text.assemble(badge, " ", (printable(incident.title), "bold")))
     summary = Table.grid(padding=(0, 2))

@@ -11,7 +11,7 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import PlainTextResponse
 from pydantic import ConfigDict
 
-from classifier.incidents.incident import SEVERITIES, Pattern, Severity
+from classifier.incidents.incident import SEVERITIES, Condition, Pattern, Severity
 from store.access.scope import Scope
 from store.incidents import search
 from store.incidents.changes import NEEDS_ATTENTION
@@ -47,6 +47,7 @@ class StreamQuery(Selection):
 
     status: View = "active"
     severity: Severity | Literal["all"] | None = None
+    condition: Condition | Literal["unknown"] | None = None
     pattern: Pattern | None = None
     cause: Name | None = None
     model: Name | None = None
@@ -60,6 +61,7 @@ class StreamQuery(Selection):
             **self.model_dump(include={"cluster", "namespace", "workload", "node", "model", "until", "q", "group"}),
             cause=[self.cause] if self.cause else (),
             pattern=[self.pattern] if self.pattern else (),
+            conditions=[self.condition] if self.condition else (),
             status=_VIEWS[self.status],
             severity=severities,
             since=self.start,
@@ -72,6 +74,10 @@ class Row:
     group: GroupTotals | None
     """Set if the row stands for a whole group."""
     sparkline: Chart
+    worst: StoredIncident
+    """The member whose condition it shows."""
+    alike: int
+    """How many of the group's workloads are in that condition."""
 
 
 @router.get("/")
@@ -142,10 +148,12 @@ def _rows(
     groups = {each.group for each in incidents if collapse and each.group and each.group_size > 1}
     totals = overview.group_totals(connection, scope, groups)
     activity = overview.activity_by_group(connection, scope, groups, axis.half_hours)
+    worst = overview.worst_members(connection, scope, groups)
     rows = []
     for incident in incidents:
         group = totals.get(incident.group or "")
         own = [(each.start, each.count) for each in incident.activity]
         points = points_of(activity.get(incident.group or "", {})) if group else own
-        rows.append(Row(incident, group, chart(axis, {incident.severity: points})))
+        sparkline = chart(axis, {incident.severity: points})
+        rows.append(Row(incident, group, sparkline, *worst.get(incident.group or "", (incident, 1))))
     return rows

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import Field
 
 from classifier.incidents import wording
+from store.incidents.search import load_incidents
 from store.reports import health, overview
 from store.reports.health import Collector, Totals
 from web.api.status import save_refusals
@@ -57,13 +58,18 @@ def workloads_page(request: Request, app: App, caller: Reader, query: Annotated[
         if query.q.lower() in f"{each.cluster} {each.namespace or ''}/{each.workload} {' '.join(each.models)}".lower()
     ]
     end = query.page * _PAGE_SIZE
+    shown = matching[end - _PAGE_SIZE : end]
+    with app.transaction() as connection:
+        ids = [int(each.worst_incident) for each in shown if each.worst_incident]
+        worst = {each.id: each for each in load_incidents(connection, caller.scope, ids)}
     return render(
         request,
         caller,
         "workloads.html",
         query=query,
         version=version,
-        workloads=matching[end - _PAGE_SIZE : end],
+        workloads=shown,
+        worst=worst,
         more=len(matching) > end,
         totals=totals,
         lag=timedelta(seconds=totals.lag_seconds),

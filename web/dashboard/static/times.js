@@ -20,15 +20,20 @@ function show() {
     });
   const forms = {
     minute: format({}),
+    time: format({}),
     clock: format({ second: "2-digit" }),
     full: format({ second: "2-digit", timeZoneName: "short" }),
   };
+  const timeOfDay = format({ month: undefined, day: undefined });
+  const day = format({ year: "numeric", hour: undefined, minute: undefined });
   const withYear = format({ year: "numeric", second: "2-digit", timeZoneName: "short" });
   for (const time of document.querySelectorAll("time[data-form]")) {
     const date = new Date(time.dateTime);
     const { form } = time.dataset;
     const isOld = form === "full" && date.getFullYear() !== new Date().getFullYear();
-    const text = form === "ago" ? ago(date) : (isOld ? withYear : forms[form]).format(date);
+    // In the reader's zone, it may have been yesterday.
+    const isBare = form === "time" && day.format(date) === day.format(new Date());
+    const text = form === "ago" ? ago(date) : (isOld ? withYear : isBare ? timeOfDay : forms[form]).format(date);
     if (time.textContent !== text) time.textContent = text;
     time.title = `${withYear.format(date)}\n${date.toISOString().slice(0, 19).replace("T", " ")} UTC`;
   }
