@@ -94,9 +94,9 @@ def _pods(impact: Impact, condition: Condition | None) -> str:
     if condition == "down":
         if ready == 0:
             return f"0 {of_all} ready"
-        return (
-            f"{failing:,} {of_all} failing" if failing >= total else f"{plural(failing, 'pod')} failing" * bool(failing)
-        )
+        if failing >= total > 1:
+            return f"{failing:,} {of_all} failing"
+        return f"{plural(failing, 'pod')} failing" if failing else ""
     if ready is not None and ready < total and (ready or not condition):
         return f"{ready:,} {of_all} ready"
     return f"{failing:,} {of_all} {'failing' if condition else 'affected'}" if 0 < failing < total else ""

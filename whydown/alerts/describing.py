@@ -59,7 +59,12 @@ def describe_end(alert: Alert, members: Sequence[StoredIncident], now: datetime)
     if not members:
         return _led_by("", None, alert)
     worst = _worst(members)
-    return _led_by(str(_headline(worst, now)) if worst.condition in OVER else _why_ended(worst), worst, alert)
+    if worst.condition in OVER:
+        return _led_by(str(_headline(worst, now)), worst, alert)
+    # It has relapsed, which the next alert tells. This one ended with the recovery.
+    if worst.regressed and alert.condition in OVER:
+        return alert
+    return _led_by(_why_ended(worst), worst, alert)
 
 
 def _why_ended(incident: StoredIncident) -> str:
@@ -69,7 +74,7 @@ def _why_ended(incident: StoredIncident) -> str:
         return "Merged into another incident"
     if incident.status in ("muted", "resolved", "retracted"):
         return incident.status.capitalize()
-    return "Now only a warning" if incident.severity == "warning" else "Open again since"
+    return "Now only a warning" if incident.severity == "warning" else "Reopened since"
 
 
 def _worst(members: Sequence[StoredIncident]) -> StoredIncident:
@@ -101,9 +106,7 @@ def _led_by(headline: str, worst: StoredIncident | None, alert: Alert) -> Alert:
 def describe_digest(earlier: Alert | None, added: Sequence[Alert], address: str, now: datetime) -> Alert:
     count = len(added) + (earlier.count if earlier else 0)
     alerts = [*(earlier.alerts if earlier else ()), *added]
-    worst = sorted(
-        alerts, key=lambda each: (each.event == "ended", rank(each.severity), CONDITIONS.index(each.condition))
-    )[:_MOST_IN_DIGEST]
+    worst = sorted(alerts, key=lambda each: (each.event == "ended", rank(each.severity)))[:_MOST_IN_DIGEST]
     return Alert(
         id=f"digest-{now:%y%m%d%H%M%S%f}",
         kind="digest",

@@ -1,10 +1,12 @@
 """The paths that a person takes, in Chromium."""
 
 import re
+from datetime import datetime, timedelta
 
 from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 
+from tests.support.outages import come_back, crash_loop
 from tests.support.records import NOON, traceback
 from tests.web.dashboard.support import PHONE, missing
 
@@ -222,3 +224,15 @@ def test_axe_finds_nothing_serious_and_no_page_is_wider_than_a_phone(site, sampl
     expect(page.get_by_role("heading", name="2 incidents")).to_be_visible()
     check("a diagnosis")
     assert not faults
+
+
+def test_open_pages_follow_a_recovery_and_give_its_time_in_the_readers_zone(site, open_page):
+    crash_loop(site)
+    (incident,) = site.incidents()
+    pages = [open_page(path, timezone_id="Asia/Tokyo") for path in ("/", f"/incidents/{incident['id']}", "/workloads")]
+    for page in pages:
+        expect(page.locator(".condition")).to_contain_text("Down for 1")
+    come_back(site)
+    local = datetime.fromisoformat(site.incidents()[0]["recovered_at"]) + timedelta(hours=9)
+    for page in pages:
+        expect(page.locator(".condition")).to_have_text(re.compile(rf"Recovered at .*{local:%H:%M}$"))

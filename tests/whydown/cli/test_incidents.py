@@ -3,6 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from tests.support.outages import come_back, crash_loop
 from tests.support.records import NOON, traceback
 from tests.support.sites import Server
 from whydown.cli import app, incidents
@@ -68,3 +69,16 @@ def test_an_address_before_show_wins_over_the_variable(server, ask, monkeypatch)
 def test_a_mistake_is_named(ask, arguments, cause):
     result = ask(*arguments)
     assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
+
+
+def test_the_list_and_an_incident_lead_with_the_condition_which_is_a_filter(server, ask):
+    crash_loop(server, cluster="conditions")
+    crash_loop(server, cluster="conditions", pod="mended-0")
+    come_back(server, cluster="conditions", pod="mended-0")
+    down, _ = server.incidents(cluster="conditions")
+    _, first, second = ask("--cluster", "conditions").stdout.splitlines()
+    assert first.split(maxsplit=1)[1].startswith("Down for 12 min: 1 pod failing ")
+    assert second.split(maxsplit=1)[1].startswith("Recovered at ")
+    _, only = ask("--cluster", "conditions", "--condition", "recovered").stdout.splitlines()
+    assert "ml/mended" in only
+    assert ask("show", down["id"]).stdout.splitlines()[1] == "Down for 12 min: 1 pod failing"

@@ -100,3 +100,55 @@ def test_a_long_log_gives_the_same_on_several_cores(tmp_path, signatures):
     incidents = scan_paths([path], signatures, Preparer()).incidents
     assert incidents == [found.incident for found in alone.cases()]
     assert sorted(incident.count for incident in incidents) == sorted(expected_of(pods).values())
+
+
+def test_the_report_leads_with_the_condition_and_does_not_count_up_to_today():
+    life = "[2021-03-14 12:{0:02}:00 +0000] [1] [INFO] Starting gunicorn 23.0.0\n"
+    life += "[2021-03-14 12:{0:02}:01 +0000] [7] [ERROR] Exception in worker process\n"
+    report = run("-", stdin="".join(life.format(minute) + CRASH for minute in (0, 4, 12))).stdout
+    assert report.splitlines()[2] == "Down for 12 min"
+
+
+def test_with_no_incident_it_tells_what_it_saw():
+    path = SAMPLES / "servers" / "torchserve_healthy.log"
+    told = "Started, ready after 8 s, 116 requests answered, stopped in order"
+    assert f"torchserve_healthy (torchserve): {told}." in run(path).stdout
+    (seen,) = json.loads(run("--json", path).stdout)["seen"]
+    assert (seen["summary"], seen["requests_answered"], seen["stopped"]) == (told, 116, True)
+    assert "No line is known as a server's start" in run("-", stdin="hello\n").stdout
+
+
+def test_several_starts_are_one_line():
+    life = "[2026-03-14 1{0}:00:00 +0000] [1] [INFO] Starting gunicorn 23.0.0\n"
+    life += "[2026-03-14 1{0}:00:3{0} +0000] [7] [INFO] Application startup complete.\n"
+    life += "[2026-03-14 1{0}:30:00 +0000] [1] [INFO] Handling signal: term\n"
+    report = run("-", stdin="".join(map(life.format, range(5)))).stdout
+    assert "Started 5 times, ready each time (last after 34 s), stopped in order." in report
+    assert len(report.splitlines()) == 2
+
+
+def test_of_many_workloads_the_one_that_never_became_ready_comes_first_with_its_last_step(tmp_path):
+    lines = (SAMPLES / "servers" / "triton_healthy.log").read_text().splitlines(keepends=True)
+    for name in "abcdefghijklmn":
+        (tmp_path / f"{name}.log").write_text("".join(lines))
+    (tmp_path / "z.log").write_text("".join(lines[:5]).rstrip() + " [bold]odd\x07\n")
+    report = run(tmp_path).stdout.splitlines()
+    assert report[1] == "  z (triton): Started, never became ready."
+    assert report[2].startswith("    Its last step: ") and "[bold]odd" in report[2] and "\x07" not in report[2]
+    assert (len(report), report[-1]) == (13, "  And 5 more workloads. --json gives them all.")
+
+
+def test_a_pending_pod_is_named_with_what_to_fetch_next_whatever_else_fails():
+    table = (SAMPLES / "kubernetes" / "kubectl-get-pods.txt").read_text()
+    alone = "".join(line for line in table.splitlines(keepends=True) if "NAME" in line or "Pending" in line)
+    for text, first_words in ((table, "4 incidents"), (alone, "No incidents")):
+        report = run("-", stdin=text).stdout
+        assert report.startswith(first_words) and "llm-gpu-bf69b8ccf-v9cqm is Pending" in report
+        assert "\nkubectl describe pod llm-gpu-bf69b8ccf-v9cqm | whydown scan\n" in report
+
+
+def test_a_pending_pods_command_has_its_namespace():
+    table = "NAMESPACE   NAME    READY   STATUS              RESTARTS   AGE\n"
+    table += "ml          llm-0   0/1     ContainerCreating   0          83s\n"
+    (pod,) = json.loads(run("--json", "-", stdin=table).stdout)["pending_pods"]
+    assert (pod["status"], pod["command"]) == ("ContainerCreating", "kubectl describe pod -n ml llm-0")
