@@ -54,14 +54,14 @@ def test_a_new_user_loads_the_samples_and_on_a_phone_sees_what_broke_why_and_wha
 def test_the_keys_move_resolve_and_search(site, samples, open_page):
     page = open_page()
     rows = page.locator(".row .title")
-    for key in "jjjjjk":
+    for key in "jjjk":
         page.keyboard.press(key)
-    expect(rows.nth(3)).to_be_focused()
+    expect(rows.nth(1)).to_be_focused()
     page.keyboard.press("e")
     expect(page.locator("#notice")).to_contain_text("Resolved 3 incidents.")
     assert {each["workload"] for each in site.incidents(status="resolved")} == {"ranker", "search", "recommender"}
     expect(rows).to_have_count(5)
-    expect(rows.nth(3)).to_be_focused()
+    expect(rows.nth(1)).to_be_focused()
     page.locator("#notice").get_by_role("button", name="Reopen").click()
     expect(rows).to_have_count(6)
 

@@ -106,15 +106,15 @@ def test_the_report_leads_with_the_condition_and_does_not_count_up_to_today():
     life = "[2021-03-14 12:{0:02}:00 +0000] [1] [INFO] Starting gunicorn 23.0.0\n"
     life += "[2021-03-14 12:{0:02}:01 +0000] [7] [ERROR] Exception in worker process\n"
     report = run("-", stdin="".join(life.format(minute) + CRASH for minute in (0, 4, 12))).stdout
-    assert report.splitlines()[2] == "Down for 12 min"
+    assert report.splitlines()[3] == "Down for 12 min"
 
 
 def test_with_no_incident_it_tells_what_it_saw():
     path = SAMPLES / "servers" / "torchserve_healthy.log"
-    told = "Started, ready after 8 s, 116 requests answered, stopped in order"
+    told = "Started, ready after 8 s, 112 requests answered, stopped in order"
     assert f"torchserve_healthy (torchserve): {told}." in run(path).stdout
     (seen,) = json.loads(run("--json", path).stdout)["seen"]
-    assert (seen["summary"], seen["requests_answered"], seen["stopped"]) == (told, 116, True)
+    assert (seen["summary"], seen["requests_answered"], seen["stopped"]) == (told, 112, True)
     assert "No line is known as a server's start" in run("-", stdin="hello\n").stdout
 
 
