@@ -9,7 +9,7 @@ READY = "INFO:     Application startup complete.\n"
 GAVE_UP = "ERROR:    Application startup failed. Exiting.\n"
 
 
-def crash_loop(site, error="ModuleNotFoundError: No module named 'cv2'", seconds_ago=(730, 500, 200), **options):
+def crash_loop(site, error="ModuleNotFoundError: No module named 'cv2'", seconds_ago=(721, 500, 200), **options):
     for ago in seconds_ago:
         site.send(STARTED + traceback(error) + GAVE_UP, start=time.time() - ago, life=ago, **options)
 

@@ -77,7 +77,7 @@ def test_a_group_has_its_worst_members_condition(site, alerting, inbox):
     for number in range(3):
         site.send([EXPIRED] * 6, start=None, step=1e-5, pod=f"app{number}-0")
     site.settle()
-    crash_loop(site, EXPIRED, (130, 100, 70), pod="last-0")
+    crash_loop(site, EXPIRED, (121, 100, 70), pod="last-0")
     alerting.step()
     (alert,) = inbox.alerts
     assert (alert["condition"], alert["headline"]) == ("down", "Down for 2 min in 1 of 4 workloads: 1 pod failing")
