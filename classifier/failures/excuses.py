@@ -1,5 +1,6 @@
 """Tells the failures that call for nobody, as far as the lines around them show it."""
 
+from classifier.failures.depth import is_specific
 from classifier.failures.join import Failure
 from classifier.lines.unwrap import Unwrapped
 from classifier.starts.traffic import REQUESTS
@@ -9,7 +10,8 @@ _LINES_TO_ANSWER = 3
 
 def is_excused(failure: Failure, source: Unwrapped) -> bool:
     head = failure.head
-    if head.excused or failure.stopping:
+    # A stop cuts work short and closes connections. It does not make a module go missing.
+    if head.excused or (failure.stopping and not is_specific(head.depth)):
         return True
     if head.cause and head.cause.impact == "stop":
         return not head.line.from_kubernetes

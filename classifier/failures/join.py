@@ -135,7 +135,8 @@ class _Neighbourhood:
         ):
             if landmark.kind != "stops":
                 break
-            stop = landmark.line.index
+            if landmark.hit and "for_any_reason" not in landmark.hit.groups:
+                stop = landmark.line.index
         if stop is None:
             return False
         before = slice(*(bisect_left(self.findings, index, key=_line_index) for index in (stop - NEAR, stop)))

@@ -39,6 +39,14 @@ def served_nothing(episode: EpisodeRecord) -> bool:
     return episode.requests.failed >= _ENOUGH_REQUESTS and not episode.requests.answered
 
 
+def was_refused(episode: EpisodeRecord) -> bool:
+    """No request failed, and about as many got a 4xx as there were errors: those were the callers' mistakes."""
+    is_halted = any(victim.halted for victim in episode.victims)
+    return (
+        not is_halted and not episode.requests.failed and episode.count <= episode.requests.refused <= 2 * episode.count
+    )
+
+
 def others_serve(victims: list[Victim], life: Life, time: int) -> bool:
     """Says whether some pod besides the victims' was serving at a time."""
     others = life.present(time) - {victim.pod for victim in victims}
@@ -49,7 +57,9 @@ def impact_of(episode: EpisodeRecord, health: Health, cause: Cause | None, life:
     """Unless it is `alone`, other incidents failed requests in the same minutes, and it claims one for each failure."""
     impact, requests = Impact(), episode.requests
     if total := requests.answered + requests.refused + requests.failed:
-        is_callers = (cause and cause.impact == "client") or (episode.excused and not requests.failed)
+        is_callers = (
+            (cause and cause.impact == "client") or (episode.excused and not requests.failed) or was_refused(episode)
+        )
         impact.requests_total = total
         failed = requests.refused if is_callers else requests.failed
         impact.requests_failed = failed if alone and not is_callers else min(failed, episode.count)

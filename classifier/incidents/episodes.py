@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from classifier.catalog import Catalog
 from classifier.incidents.condition import others_serve
 from classifier.incidents.course import MOST_LISTED, latest_victims
+from classifier.incidents.entry import Entry
 from classifier.incidents.lead import lead_of
 from classifier.incidents.recovery import mended, recovery_of
-from classifier.incidents.settle import Entry
 from classifier.incidents.severity import STORM_FAILURES
 from classifier.records import (
     EPISODE_GAP,

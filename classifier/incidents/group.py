@@ -7,8 +7,9 @@ from classifier.catalog import Catalog
 from classifier.failures.overflow import OVERFLOW, admit
 from classifier.incidents import nodes
 from classifier.incidents.course import extended
+from classifier.incidents.entry import Entry
 from classifier.incidents.episodes import Piece, pieces_of
-from classifier.incidents.settle import Entry, settle
+from classifier.incidents.settle import settle
 from classifier.records import Course
 from classifier.starts.life import Life
 

@@ -10,7 +10,7 @@ from classifier.failures.evidence import MOST_SYMPTOMS
 from classifier.failures.facts import complete_facts
 from classifier.failures.fingerprint_v1 import mask_ids
 from classifier.incidents import nodes
-from classifier.incidents.settle import Entry
+from classifier.incidents.entry import Entry
 from classifier.records import Lead, Sample
 from classifier.starts import silent_exits
 from classifier.starts.life import Life

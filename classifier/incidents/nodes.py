@@ -3,8 +3,8 @@
 from classifier.catalog.templates import inert
 from classifier.failures import fingerprint_v1
 from classifier.failures.depth import is_exception_or_cause
+from classifier.incidents.entry import Entry
 from classifier.incidents.incident import Incident
-from classifier.incidents.settle import Entry
 from classifier.records import Role, Sample
 from ingest.chunk import NODE_PREFIX
 

@@ -3,22 +3,21 @@
 Each rule looks less than an hour away, so that a workload's past can be closed and left alone.
 """
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass, field
 from itertools import product
 
 from classifier.catalog import Catalog
 from classifier.failures.depth import (
-    is_exception_or_cause,
     is_symptom,
     may_be_fallout,
 )
+from classifier.incidents.entry import Entry
 from classifier.incidents.excuses import is_excused
 from classifier.incidents.incident import UNKNOWN
+from classifier.incidents.last_words import mark_last_words
 from classifier.reading.summary import RunSummary
-from classifier.records import EPISODE_GAP, HALF_HOUR, Moment, Role, Tally
+from classifier.records import EPISODE_GAP, HALF_HOUR, Role, Tally
 from classifier.starts.life import Life
 from classifier.starts.silent_exits import silent_exits
 from classifier.starts.stalls import stalls
@@ -28,21 +27,6 @@ from ingest.timestamps import MINUTE, SECOND
 # The kubelet backs off for up to five minutes, and goes on saying so.
 _STATE_LAG = 10 * MINUTE
 _LOG_LAG = 2 * MINUTE
-
-
-@dataclass(eq=False)
-class Entry:
-    summary: RunSummary
-    tally: Tally
-    fatal: int
-    """The tally's own figure, unless Kubernetes saw more deaths or the run's life excuses them."""
-    excused: int
-    unlogged: Unlogged | None = None
-    absorbed: list["Entry"] = field(default_factory=list)
-
-    @property
-    def last(self) -> Moment:
-        return Moment(self.tally.last, self.summary.run.key, max(self.tally.last_position, self.tally.sample.position))
 
 
 class _Killers:
@@ -83,7 +67,7 @@ def settle(life: Life, catalog: Catalog) -> list[Entry]:
         entries.append(_entry(each.start.summary, each.tally(catalog), each))
     entries.sort(key=lambda entry: (entry.tally.sample.precedence, entry.summary.run.pod, entry.tally.fingerprint))
     entries = _without_repeats([entry for entry in entries if not _is_over(entry, life)])
-    _mark_last_words(entries, deaths, life)
+    mark_last_words(entries, deaths, life)
     for entry in entries:
         if is_excused(entry.summary, entry.tally, life, fatal=bool(entry.fatal)):
             entry.fatal, entry.excused = 0, entry.tally.count
@@ -160,22 +144,6 @@ def _without_repeats(entries: list[Entry]) -> list[Entry]:
         if entry.summary.is_event:
             originals[restated(entry)].append(entry.tally)
     return [entry for entry in entries if not is_repeat(entry)]
-
-
-def _mark_last_words(entries: list[Entry], deaths: dict[str, list[int]], life: Life) -> None:
-    """An exception that is the last thing a container logged before it died is what ended it."""
-    for entry in entries:
-        summary, tally = entry.summary, entry.tally
-        if entry.fatal or entry.excused or entry.unlogged or tally.role is not Role.FAILURE:
-            continue
-        end = summary.ending.line.time if summary.ending else 0
-        is_last = tally.last and end - tally.last <= 2 * SECOND
-        if not is_last or not summary.run.pod or summary.from_kubernetes or is_symptom(tally.sample.depth):
-            continue
-        start, times = life.starts_by_run[summary.run][-1], deaths.get(summary.run.pod, [])
-        died = bisect_left(times, end - SECOND) < bisect_left(times, end + 10 * SECOND + 1)
-        restarted = bool(start.next_run) and not start.first("stops")
-        entry.fatal = int(died or (restarted and is_exception_or_cause(tally.sample.depth)))
 
 
 def _can_explain(entry: Entry, catalog: Catalog) -> bool:

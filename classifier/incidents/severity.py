@@ -4,7 +4,7 @@ from collections import Counter
 
 from classifier.catalog import Catalog, Cause
 from classifier.failures.depth import is_error_line, is_specific
-from classifier.incidents.condition import Health, served_nothing
+from classifier.incidents.condition import Health, served_nothing, was_refused
 from classifier.incidents.incident import Pattern, Severity
 from classifier.records import EpisodeRecord, Victim
 from classifier.starts.life import Life, Wait
@@ -51,7 +51,7 @@ def _is_excused(episode: EpisodeRecord, cause: Cause | None) -> bool:
     if episode.crashes:
         return episode.count == episode.idle == 1
     # On a busy server, another request's answer may come between a failure and its own.
-    return 2 * episode.excused > episode.count or bool(cause and cause.impact == "client")
+    return 2 * episode.excused > episode.count or bool(cause and cause.impact == "client") or was_refused(episode)
 
 
 def _is_routine(episode: EpisodeRecord, catalog: Catalog) -> bool:

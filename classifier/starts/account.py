@@ -87,7 +87,7 @@ def _account_of(life: Life, catalog: Catalog) -> Account | None:
     unready = [start for start in starts if _is_unready(start)]
     took = next((start.took for start in reversed(starts) if start.took), 0)
     counts: Counter[str] = Counter()
-    for _, beat in life.requests[1]:
+    for beat in (beat for start in life.starts for beat in start.beats):
         counts[beat.kind] += beat.count
     workload = workload_of(life.summaries[0].run, life.summaries[0].origin)
     account = Account(

@@ -46,6 +46,8 @@ symptoms:
   - {match: 'TCPStore\S* recvValue failed|Failed to check the .should dump. flag on TCPStore'}
 fatal:
   - '^Fatal Python error: '
+  # argparse exits after these.
+  - '^[\w. -]+: error: (?:unrecognized arguments: |the following arguments are required: |argument \S+: )'
   - '^terminate called '
   - '^panic: '
   - '^Killed$'

@@ -24,7 +24,8 @@ ready:
   # There is nothing to wait for until someone registers a model.
   - '^Initial Models: N/A'
 stops:
-  - '^Torchserve stopped\.'
+  # It says this first when it gives up, too.
+  - '^Torchserve (?P<for_any_reason>stopped)\.'
   - 'Inference model server stopped'
 stops_silently: true
 attempts:

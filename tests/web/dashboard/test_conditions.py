@@ -18,7 +18,7 @@ def headlines(markup):
 def test_the_samples_show_each_condition_in_the_order_to_read_them_and_it_is_a_filter(site, samples):
     down, group, degraded, undecided, recovered = headlines(page(site, "/"))
     assert (down, group) == ("Down for 50 min: 2 of 2 pods failing", "Degraded in all 3 workloads")
-    assert degraded == f"Degraded: 4 of {samples['embedder']['impact']['requests_total']} requests failed"
+    assert degraded == "Degraded: 4 of 108 requests failed"
     assert undecided == "1 request failed"
     assert recovered.startswith("Recovered at ")
     for condition, count in {"down": 1, "degraded": 2, "unknown": 2, "recovered": 1, "gone": 0}.items():
