@@ -33,8 +33,8 @@ def extended(course: Course | None, piece: Course) -> Course:
     half_hours = dict(course.half_hours)
     for number, count in piece.half_hours.items():
         half_hours[number] = half_hours.get(number, 0) + count
-    if len(half_hours) > _LATEST_HALF_HOURS:
-        half_hours = dict(sorted(half_hours.items())[-_LATEST_HALF_HOURS:])
+    while len(half_hours) > _LATEST_HALF_HOURS:
+        del half_hours[next(iter(half_hours))]  # The oldest came first.
     return Course(
         latest=latest,
         episodes=episodes,

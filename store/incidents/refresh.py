@@ -15,7 +15,7 @@ from store.database.tables import incidents
 from store.incidents import lifecycle, succession
 from store.incidents.changes import Changes
 from store.incidents.review import Review, Reviewer
-from store.incidents.rows import last_failure, row_of
+from store.incidents.rows import half_hours_of, last_failure, row_of
 from store.incidents.schedule import schedule
 from store.incidents.succession import Key, Moves, Stored
 from store.worker import set_aside, volumes
@@ -25,8 +25,10 @@ log = logging.getLogger(__name__)
 _RETRY_AFTER = 30 * SECOND
 _WORKLOADS_AT_ONCE = 25
 _PLACE = sa.tuple_(incidents.c.cluster, incidents.c.namespace, incidents.c.workload)
-_BY_WORKLOADS = incidents.select().where(_PLACE.in_(sa.bindparam("workloads")))
-_BY_IDS = incidents.select().where(incidents.c.id == sa.any_(sa.bindparam("ids", type_=sa.ARRAY(sa.BigInteger))))
+# The half hours change only with the count, and are a long incident's largest column.
+_ROWS = sa.select(*(column for column in incidents.c if column.name not in ("buckets", "search")))
+_BY_WORKLOADS = _ROWS.where(_PLACE.in_(sa.bindparam("workloads")))
+_BY_IDS = _ROWS.where(incidents.c.id == sa.any_(sa.bindparam("ids", type_=sa.ARRAY(sa.BigInteger))))
 
 
 def refresh(
@@ -124,6 +126,7 @@ def _write(
     current = _current_rows(connection, [ids[key] for key in changed if key in owners])
     # An incident that takes another fingerprint must first free the one that it has.
     for key in sorted(changed, key=lambda key: (key not in owners, cases[key].sample.precedence)):
+        rows[key]["buckets"] = half_hours_of(cases[key])
         last = last_failure(key[1], reviews[key[0]])
         if key in owners:
             if ids[key] in changes.updated:
@@ -150,7 +153,7 @@ def _absorbers(reviews: Mapping[Workload, Review]) -> dict[Key, Key]:
 
 
 def _differs(stored: sa.RowMapping, row: dict[str, Any]) -> bool:
-    return stored["status"] == "retracted" or any(stored[name] != row[name] for name in ("body", "sources", "buckets"))
+    return stored["status"] == "retracted" or any(stored[name] != row[name] for name in ("body", "sources"))
 
 
 def _current_rows(connection: sa.Connection, ids: list[int]) -> dict[int, sa.RowMapping]:

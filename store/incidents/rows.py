@@ -59,10 +59,13 @@ def row_of(found: Case, still_open: list[Piece], catalog: Catalog, now: int) -> 
         "pod_count": len(incident.pods),
         "first_seen": incident.first_seen,
         "last_seen": incident.last_seen,
-        "buckets": [list(item) for item in sorted(found.course.half_hours.items())],
         "sources": msgspec.msgpack.encode(sources),
         "active_at": to_datetime(found.course.seen or now),
     }
+
+
+def half_hours_of(found: Case) -> list[tuple[int, int]]:
+    return sorted(found.course.half_hours.items())
 
 
 def _target(incident: Incident, shared: str) -> str:

@@ -98,7 +98,8 @@ class Windows:
                     affected, quiet = len(chunks), 0
             if quiet >= GAP or not more:
                 return chunks[:affected], chunks[affected:]
-        return chunks[:affected], margin(chain(chunks[affected:], earlier))
+        near = margin(chunks)
+        return near, margin(chain(chunks[len(near) :], earlier))
 
     def _read(
         self,
