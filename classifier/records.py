@@ -181,6 +181,7 @@ class Beat(msgspec.Struct, array_like=True, gc=False):
 
     kind: str
     count: int
+    """Only requests are counted."""
     first: int
     last: int
     first_position: Position

@@ -16,6 +16,8 @@ _LOOK_AHEAD_BYTES = 2**23
 _LOOK_AHEAD_CHUNKS = 1000
 # Bounds the work on a chunk whose dates jump to and fro.
 _MOST_DEPTH = 12
+# Once a log has a year, only this much is looked at around each place, so that healthy lines stay cheap.
+_SAMPLE_BYTES = 2**15
 
 
 def with_years(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
@@ -78,12 +80,12 @@ def _spans(text: bytes, anchor: int, received: int, depth: int) -> Iterator[tupl
     middle = text.rfind(b"\n", 0, target) + 1 or text.find(b"\n", target, -1) + 1
     near = horizon(anchor, received)
     times = [
-        _time_of(stamped_lines(text, start=start, backwards=backwards), near)
+        _time_of(stamped_lines(text, start=start, backwards=backwards, within=_SAMPLE_BYTES), near)
         for start, backwards in ((0, False), (middle, False), (0, True))
     ]
     reached = times[-1] or anchor
-    if times[0] and (first := _time_of(stamped_lines(text, with_year=True), 0)):
-        times += [first, _time_of(stamped_lines(text, with_year=True, backwards=True), 0)]
+    if times[0] and (first := _time_of(stamped_lines(text, with_year=True, within=_SAMPLE_BYTES), 0)):
+        times += [first, _time_of(stamped_lines(text, with_year=True, backwards=True, within=_SAMPLE_BYTES), 0)]
     if not (middle and depth) or max(times) - min(filter(None, times), default=0) < MOST_BACK:
         yield text, reached
         return

@@ -28,19 +28,26 @@ _WORD = re.compile(r"[^\W\d]{2}")
 _MOST_TRIED = 16
 
 
-def stamped_lines(text: bytes, *, with_year: bool = False, start: int = 0, backwards: bool = False) -> Iterator[str]:
-    """Gives the heads of the first such lines, or of the last. It gives up if many lines only mention dates."""
-    for head in islice(_candidates(_FULL_DATE if with_year else _ANY_DATE, text, start, backwards), _MOST_TRIED):
+def stamped_lines(
+    text: bytes, *, with_year: bool = False, start: int = 0, backwards: bool = False, within: int = 0
+) -> Iterator[str]:
+    """Gives the heads of the first such lines, or of the last. It gives up if many lines only mention dates.
+
+    `within` is about the most bytes to look through.
+    """
+    for head in islice(
+        _candidates(_FULL_DATE if with_year else _ANY_DATE, text, start, backwards, within), _MOST_TRIED
+    ):
         if (found := find_date(head)) and (found.has_year or not with_year):
             before = head[: found.start]
             if _TIME_FIELD.search(before) or not _WORD.search(_TAGS.sub("", before)):
                 yield head
 
 
-def _candidates(sieve: Sieve, text: bytes, start: int, backwards: bool) -> Iterator[str]:
+def _candidates(sieve: Sieve, text: bytes, start: int, backwards: bool, within: int) -> Iterator[str]:
     """Looks through ever larger pieces, so that a log full of dates gives only a few matches."""
     end, size = len(text), 128
-    while start < end:
+    while start < end and (not within or size <= within):
         if backwards:
             cut = max(start, text.rfind(b"\n", start, max(start, end - size)) + 1)
             piece, end = text[cut:end], cut

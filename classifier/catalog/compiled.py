@@ -9,6 +9,7 @@ from typing import NamedTuple
 import regex
 
 from classifier.catalog.schema import Cause, Contents, Pattern, patterns_of
+from classifier.catalog.traffic import Search, TrafficCues
 from ingest.matching.sieve import Sieve, escape
 
 log = logging.getLogger(__name__)
@@ -55,23 +56,22 @@ class Catalog:
                 by_cue.setdefault(cue, []).append(rule)
         self._rules_by_cue = list(by_cue.values())
         self._rule_sieve = Sieve([escape(cue) for cue in by_cue])
-        self.sieve = Sieve(contents.sifting_cues)
-        """Finds every line that can begin a message."""
+        self._traffic = TrafficCues(contents.runtimes)
+        self._message_cues = len(contents.sifting_cues)
+        self._sieve = Sieve([*contents.sifting_cues, *self._traffic.rare], once=self._traffic.common)
         self.routine_workloads = re.compile(
             "|".join(filter(None, (runtime.routine_workloads for runtime in contents.runtimes))) or "(?!)"
         )
-        self._traffic = [
-            # With an empty group, `findall` counts matches without copying them.
-            (kind, re.compile(f"(?:{source})()".encode()))
-            for runtime in contents.runtimes
-            for kind, sources in runtime.traffic.items()
-            for source in sources
-        ]
-        self._traffic_sieve = Sieve([each.pattern.decode() for _, each in self._traffic], once=True, roughly=True)
         waits = [step.match for runtime in contents.runtimes for step in runtime.steps if step.waiting]
         self.chatter = re.compile("|".join([*waits, *(each for one in contents.runtimes for each in one.chatter)]))
         """Matches the lines that a server goes on printing while it gets no further."""
         self.hits_in = lru_cache(maxsize=4096)(self._hits_in)
+
+    def sift(self, text: bytes) -> tuple[list[int], list[Search]]:
+        """In one pass, gives an offset in every line that can begin a message, and where to look for traffic."""
+        matches, first = self._sieve.matches(text), self._message_cues
+        traffic = [(cue - first, end) for cue, end in matches if cue >= first]
+        return sorted([end - 1 for cue, end in matches if cue < first]), self._traffic.searches(text, traffic)
 
     def search(self, pattern: str, text: str) -> "regex.Match[str] | None":
         if pattern in self.slow_patterns:
@@ -95,10 +95,6 @@ class Catalog:
         self.slow_patterns.add(pattern)
         log.warning("A pattern took over %s s on one line and is switched off: %s", PATTERN_SECONDS, pattern)
         return None
-
-    def traffic_patterns(self, text: bytes) -> list[tuple[str, re.Pattern[bytes]]]:
-        """Gives the patterns of traffic that may match somewhere in the text, each after its kind."""
-        return [self._traffic[index] for index in sorted({index for index, _ in self._traffic_sieve.matches(text)})]
 
     def holds(self, pattern: Pattern, context: str, thread: str) -> bool:
         """Checks the conditions besides `match`."""

@@ -104,7 +104,8 @@ def _problems(entry: Cause | Runtime, cues: dict[str, list[str]]) -> Iterator[tu
     if isinstance(entry, Runtime):
         for kind, pattern in patterns_of(entry):
             yield from _pattern_problems([kind], pattern, cues)
-        for key, patterns in (("chatter", entry.chatter), *(("traffic", each) for each in entry.traffic.values())):
+        traffic = [line.match for lines in entry.traffic.values() for line in lines]
+        for key, patterns in (("chatter", entry.chatter), ("traffic", traffic)):
             for source in patterns:
                 yield from _context_problems([key], source, {})
         return

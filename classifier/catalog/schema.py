@@ -91,6 +91,14 @@ class Step(Pattern, kw_only=True):
 
 
 TrafficKind = Literal["answered", "refused", "failed", "working", "idle", "busy", "stuck"]
+REQUESTS = ("answered", "refused", "failed")
+WAITING = ("busy", "stuck")
+
+
+class TrafficLine(Struct, forbid_unknown_fields=True):
+    match: str
+    cue: str
+    """A short Hyperscan pattern that is in every such line, and in few others."""
 
 
 class Runtime(Struct, forbid_unknown_fields=True, kw_only=True):
@@ -119,7 +127,7 @@ class Runtime(Struct, forbid_unknown_fields=True, kw_only=True):
     models: list[Pattern | str] = []
     symptoms: list[Symptom | str] = []
     relays: list[Relay] = []
-    traffic: dict[TrafficKind, list[str]] = {}
+    traffic: dict[TrafficKind, list[TrafficLine]] = {}
     chatter: list[str] = []
 
 

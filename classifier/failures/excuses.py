@@ -3,7 +3,6 @@
 from classifier.failures.depth import is_specific
 from classifier.failures.join import Failure
 from classifier.lines.unwrap import Unwrapped
-from classifier.starts.traffic import REQUESTS
 
 _LINES_TO_ANSWER = 3
 
@@ -21,13 +20,11 @@ def is_excused(failure: Failure, source: Unwrapped) -> bool:
 def _was_refused(last: int, source: Unwrapped) -> bool:
     """A server that logs an error and then answers 4xx has laid it at the caller's door."""
     window = source.window
-    for index in range(last + 1, last + 1 + _LINES_TO_ANSWER):
-        if index >= window.size:
-            source.looked_past_end = True
-            break
-        if window.has_refusals:
-            line = window.line(index).encode()
-            for kind, pattern in window.locate(index)[0].traffic_patterns:
-                if kind in REQUESTS and pattern.search(line):
-                    return kind == "refused"
+    stop = min(last + 1 + _LINES_TO_ANSWER, window.size)
+    source.looked_past_end |= stop < last + 1 + _LINES_TO_ANSWER
+    for index in range(last + 1, stop) if "refused" in window.request_patterns.values() else ():
+        line = window.line(index).encode()
+        for pattern, kind in window.request_patterns.items():
+            if pattern.search(line):
+                return kind == "refused"
     return False

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from classifier.catalog import Catalog
+from classifier.catalog.schema import REQUESTS
 from classifier.records import Position
 from ingest.chunk import NO_STREAM, Chunk
+from ingest.cleaning import count_lines
 from ingest.colours import COLOUR, strip_colours
 from ingest.masking.masker import Masker
 from ingest.matching.sieve import Sieve
 
-_COLOURED = Sieve([COLOUR.decode()], once=True)
+_COLOURED = Sieve([], once=[COLOUR.decode()])
 _NO_BREAK_SPACE = "\u00a0".encode()
 _PAGE_BYTES = 4096
 
@@ -28,8 +30,8 @@ class Sifted:
             masked = masker.mask(chunk.text) if masker else chunk.text
             self._text, self._masker = strip_colours(masked).replace(_NO_BREAK_SPACE, b" "), None
         self._page_offsets, self._page_firsts = [0], [0]
-        self.traffic_patterns = catalog.traffic_patterns(self._text)
-        self.hits = self._indexes_at(sorted([end - 1 for _, end in catalog.sieve.matches(self._text)]))
+        offsets, self.traffic_searches = catalog.sift(self._text)
+        self.hits = self._indexes_at(offsets)
 
     def page(self, index: int) -> tuple[int, list[str]]:
         """Gives the page that holds a line: the index of its first line, and all its lines."""
@@ -58,7 +60,7 @@ class Sifted:
         start = self._page_offsets[-1]
         end = self._text.index(b"\n", min(start + _PAGE_BYTES, max(start, len(self._text) - 1))) + 1
         self._page_offsets.append(end)
-        self._page_firsts.append(self._page_firsts[-1] + self._text.count(b"\n", start, end))
+        self._page_firsts.append(self._page_firsts[-1] + count_lines(self._text[start:end]))
 
     def _indexes_at(self, offsets: list[int]) -> list[int]:
         indexes: list[int] = []
@@ -82,7 +84,10 @@ class Window:
         self.starts = list(accumulate((part.chunk.count for part in parts), initial=0))
         self.size = self.starts[-1]
         self.streams = b"".join([part.chunk.streams or bytes([NO_STREAM]) * part.chunk.count for part in parts])
-        self.has_refusals = any(kind == "refused" for part in parts for kind, _ in part.traffic_patterns)
+        self.request_patterns = {
+            each.pattern: each.kind for part in parts for each in part.traffic_searches if each.kind in REQUESTS
+        }
+        """Those that may match one of its lines, with their kinds."""
         self._lines: list[str | None] = [None] * self.size
 
     def hits(self, start: int, end: int) -> list[int]:

@@ -7,12 +7,13 @@ from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
+from classifier.catalog.schema import REQUESTS
 from classifier.reading.summary import RunSummary
 from classifier.records import EPISODE_GAP, Beat, Moment, Requests
 from classifier.starts.pods import Pods
 from classifier.starts.signs import Sign, Signs
 from classifier.starts.start import Start, starts_of
-from classifier.starts.traffic import REQUESTS, count_requests
+from classifier.starts.traffic import count_requests
 from ingest.chunk import Run
 from ingest.timestamps import MINUTE
 

@@ -7,13 +7,13 @@ from statistics import median
 from msgspec.structs import replace
 
 from classifier.catalog import Catalog
+from classifier.catalog.schema import REQUESTS, WAITING
 from classifier.failures.depth import is_exception_or_cause
 from classifier.lines.unwrap import strip_wrappers
 from classifier.reading.summary import RunSummary
 from classifier.records import EPISODE_GAP, Evidence, Position, Role
 from classifier.starts.life import Life
 from classifier.starts.start import Start
-from classifier.starts.traffic import REQUESTS, WAITING
 from classifier.starts.unlogged import Unlogged
 from ingest.timestamps import MINUTE, SECOND
 

@@ -7,12 +7,12 @@ from datetime import timedelta
 from msgspec.structs import replace
 
 from classifier.catalog import Catalog
+from classifier.catalog.schema import REQUESTS, WAITING
 from classifier.incidents.wording import duration
 from classifier.lines.unwrap import strip_wrappers
 from classifier.records import Beat, Evidence, Mark, Moment, Role
 from classifier.starts.life import LONGEST_BACK_OFF, Life, Wait
 from classifier.starts.start import Start
-from classifier.starts.traffic import REQUESTS, WAITING
 from classifier.starts.unlogged import Unlogged
 from ingest.timestamps import DAY, MINUTE, SECOND
 
@@ -114,7 +114,9 @@ def _hangs(start: Start, life: Life, catalog: Catalog) -> Iterator[Unlogged]:
 def _in_order(beats: list[Beat]) -> list[tuple[int, Beat]]:
     """A line that says both that work was done and that more waits says it in that order."""
     lines = [(beat.last, beat.position, beat) for beat in beats if beat.last]
-    lines += [(beat.first, beat.first_position, beat) for beat in beats if beat.first and beat.count > 1]
+    lines += [
+        (beat.first, beat.first_position, beat) for beat in beats if beat.first and beat.first_position != beat.position
+    ]
     lines.sort(key=lambda line: (line[0], line[1], line[2].kind in WAITING))
     return [(time, beat) for time, _, beat in lines]
 

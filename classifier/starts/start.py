@@ -113,8 +113,10 @@ def _starts_in(summary: RunSummary) -> list[Start]:
         first, last = (bisect_right(banners, position) for position in (beat.first_position, beat.position))
         if first < last:
             # The server started again within the minute. Only the first line is known to be the earlier start's.
-            starts[first].beats.append(replace(beat, count=1, last=beat.first, position=beat.first_position))
-            beat = replace(beat, count=beat.count - 1, first=beat.last, first_position=beat.position)
+            starts[first].beats.append(
+                replace(beat, count=min(1, beat.count), last=beat.first, position=beat.first_position)
+            )
+            beat = replace(beat, count=max(0, beat.count - 1), first=beat.last, first_position=beat.position)
         starts[last].beats.append(beat)
     return starts if len(starts) == 1 or starts[0].marks or starts[0].beats else starts[1:]
 

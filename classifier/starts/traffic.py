@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from classifier.catalog.schema import REQUESTS, WAITING
+from classifier.catalog.traffic import Search
 from classifier.lines.sift import Sifted
 from classifier.records import Beat, Evidence, Requests
 from ingest import timestamps
 from ingest.timestamps import MINUTE
 
-REQUESTS = ("answered", "refused", "failed")
-WAITING = ("busy", "stuck")
-_FIRST_LOOK_BYTES = 1024
+_FIRST_LOOK_BYTES = 512
 _LINE_BYTES = 600
+_STAMP_BYTES = 200
 
 Traffic = dict[tuple[str, int], Beat]
 
@@ -28,8 +29,8 @@ class _Match(NamedTuple):
 
 def beats_in(part: Sifted) -> list[Beat]:
     traffic: Traffic = {}
-    for kind, pattern in part.traffic_patterns:
-        add_beats(traffic, _by_minute(part, kind, pattern, 0, len(part.text)))
+    for search in part.traffic_searches:
+        add_beats(traffic, _by_minute(part, search))
     return list(traffic.values())
 
 
@@ -46,22 +47,41 @@ def count_requests(beats: Iterable[Beat]) -> Requests:
     return Requests(counts["answered"], counts["refused"], counts["failed"])
 
 
-def _by_minute(part: Sifted, kind: str, pattern: re.Pattern[bytes], start: int, end: int) -> Iterator[Beat]:
-    """Halves the text until its first and last match fall in one minute, and then counts them in one call."""
+def _by_minute(part: Sifted, search: Search) -> Iterator[Beat]:
+    """Finds where each minute's matches end, and counts them in one call. Times must not go backwards."""
+    kind, pattern, start, end = search
     if not (found := pattern.search(part.text, start, end)):
         return
     first = _locate(part, found.start())
-    last = _locate(part, _last_match(pattern, part.text, first.start, end))
-    if first.time // MINUTE != last.time // MINUTE:
-        middle = part.text.index(b"\n", (first.start + last.start) // 2) + 1
-        yield from _by_minute(part, kind, pattern, first.start, middle)
-        yield from _by_minute(part, kind, pattern, middle, last.end)
-        return
-    count = len(pattern.findall(part.text, first.start, last.end))
-    line = _evidence(part, last) if kind in WAITING else None
-    yield Beat(
-        kind, count, first.time, last.time, (*part.chunk.order, first.line), (*part.chunk.order, last.line), line
-    )
+    final = _locate(part, _last_match(pattern, part.text, first.start, end))
+    while True:
+        following = _next_minute(part, pattern, first, final)
+        last = _locate(part, _last_match(pattern, part.text, first.start, following.start)) if following else final
+        # A gauge's lines need no counting.
+        count = len(pattern.findall(part.text, first.start, last.end)) if kind in REQUESTS else 0
+        first_position, position = ((*part.chunk.order, each.line) for each in (first, last))
+        line = _evidence(part, last.line, last.time) if kind in WAITING else None
+        yield Beat(kind, count, first.time, last.time, first_position, position, line)
+        if not following:
+            return
+        first = following
+
+
+def _next_minute(part: Sifted, pattern: re.Pattern[bytes], first: _Match, final: _Match) -> _Match | None:
+    """Bisects for the first match that is not of `first`'s minute."""
+    minute = first.time // MINUTE
+    if final.time // MINUTE == minute:
+        return None
+    later, start, end = final, first.end, final.start
+    while start < end:
+        middle = max(start, part.text.rfind(b"\n", start, (start + end) // 2) + 1)
+        found = pattern.search(part.text, middle, end)
+        match = _locate(part, found.start()) if found else None
+        if match and match.time // MINUTE == minute:
+            start = match.end
+        else:
+            later, end = match or later, middle
+    return later
 
 
 def _last_match(pattern: re.Pattern[bytes], text: bytes, start: int, end: int) -> int:
@@ -81,11 +101,11 @@ def _locate(part: Sifted, offset: int) -> _Match:
     start, end = text.rfind(b"\n", 0, offset) + 1, text.index(b"\n", offset) + 1
     index = part.index_at(start)
     stamp = chunk.stamps[index] if chunk.stamps else 0
-    head = text[start : min(end, start + _LINE_BYTES)].decode(errors="ignore")
+    head = text[start : min(end, start + _STAMP_BYTES)].decode(errors="ignore")
     return _Match(start, end, index, stamp or timestamps.line_time(head, chunk.near(index)))
 
 
-def _evidence(part: Sifted, match: _Match) -> Evidence:
-    first, lines = part.page(match.line)
-    number = part.chunk.numbers[match.line] if part.chunk.numbers else 0
-    return Evidence(lines[match.line - first][:_LINE_BYTES], match.time, part.chunk.origin.source, number)
+def _evidence(part: Sifted, index: int, time: int) -> Evidence:
+    first, lines = part.page(index)
+    number = part.chunk.numbers[index] if part.chunk.numbers else 0
+    return Evidence(lines[index - first][:_LINE_BYTES], time, part.chunk.origin.source, number)

@@ -16,10 +16,13 @@ stops:
 traffic:
   # From entry_service or api_server. The services and runners behind them log the same request again.
   answered:
-    - '_serv(?:ice|er):[^(\n]*\(scheme=\w+,method=POST,[^)\n]*\) \(status=[23]\d\d'
+    - cue: '\(status=[23]'
+      match: '_serv(?:ice|er):[^(\n]*\(scheme=\w+,method=POST,[^)\n]*\) \(status=[23]\d\d'
   refused:
-    - '_serv(?:ice|er):[^(\n]*\(scheme=\w+,method=POST,[^)\n]*\) \(status=4\d\d'
+    - cue: '\(status=4'
+      match: '_serv(?:ice|er):[^(\n]*\(scheme=\w+,method=POST,[^)\n]*\) \(status=4\d\d'
   failed:
-    - '_serv(?:ice|er):[^(\n]*\(scheme=\w+,method=POST,[^)\n]*\) \(status=5\d\d'
+    - cue: '\(status=5'
+      match: '_serv(?:ice|er):[^(\n]*\(scheme=\w+,method=POST,[^)\n]*\) \(status=5\d\d'
 symptoms:
   - {match: '^Initializing service error', fatal: true}

@@ -13,7 +13,8 @@ stops:
 traffic:
   # gRPC logs a call when it arrives, not when it is answered. This follows each prediction, over either protocol.
   working:
-    - ', postprocess_ms: \d'
+    - cue: 'postprocess_ms'
+      match: ', postprocess_ms: \d'
 chatter:
   - 'kserve\.trace .*http_method:GET'
   - 'grpc method: \S+(?:Live|Ready)\b'

@@ -18,18 +18,24 @@ stops:
   - 'cleaning up before exit\.\.\.'
 traffic:
   answered:
-    - 'request: POST /\S* \S+ 2\d\d\b'
+    - cue: 'request: POST /'
+      match: 'request: POST /\S* \S+ 2\d\d\b'
   refused:
-    - 'request: POST /\S* \S+ 4\d\d\b'
+    - cue: 'request: POST /'
+      match: 'request: POST /\S* \S+ 4\d\d\b'
   failed:
-    - 'request: POST /\S* \S+ 5\d\d\b'
+    - cue: 'request: POST /'
+      match: 'request: POST /\S* \S+ 5\d\d\b'
   busy:
     # Only the progress lines that repeat until the task ends. Older releases are silent once the prompt is read.
-    - '\| (?:processing task|prompt processing, n_tokens|n_(?:decoded|gen) = +\d+, tg =)'
+    - cue: 'processing task|prompt processing|, tg ='
+      match: '\| (?:processing task|prompt processing, n_tokens|n_(?:decoded|gen) = +\d+, tg =)'
   working:
     # A slot is released however its task ends.
-    - '\| (?:stop processing: |prompt processing|prompt done|n_(?:decoded|gen) = +\d+, tg =)'
+    - cue: 'stop processing|prompt processing|prompt done|, tg ='
+      match: '\| (?:stop processing: |prompt processing|prompt done|n_(?:decoded|gen) = +\d+, tg =)'
   idle:
-    - 'all slots are idle'
+    - cue: 'slots are idle'
+      match: 'all slots are idle'
 chatter:
   - 'request: GET /\S* \S+ 503'

@@ -14,8 +14,10 @@ stops_silently: true
 traffic:
   idle:
     # A llama-server that it runs may be killed with a task in hand, and then never releases it.
-    - '\[GIN\] [^|\n]*\| (?:499|500) \|'
-    - 'llama-server (?:terminated|completion error|process no longer running)'
+    - cue: '\| (499|500) \|'
+      match: '\[GIN\] [^|\n]*\| (?:499|500) \|'
+    - cue: 'llama-server '
+      match: 'llama-server (?:terminated|completion error|process no longer running)'
 excused:
   # The client hung up.
   - '^(?:post predict|llama-server completion error|error loading llama server): .*context canceled$'

@@ -21,7 +21,8 @@ stops:
 traffic:
   # It logs only as it runs a batch, so an idle server cannot be told from a hung one, and nothing is `busy`.
   working:
-    - 'gen throughput \(token/s\): (?!0\.00)\d'
+    - cue: 'gen throughput'
+      match: 'gen throughput \(token/s\): (?!0\.00)\d'
 symptoms:
   - {match: 'Capture cuda graph failed', fatal: true}
   - {match: 'Scheduler hit an exception', fatal: true}

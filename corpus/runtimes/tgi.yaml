@@ -22,10 +22,13 @@ stops:
   - '(?:^|text_generation_launcher: )(?:Terminating (?:webserver|download)|Shutting down shards)$'
 traffic:
   answered:
-    - 'server\.rs:\d+: Success\b'
-    - 'Success\\?",\\?"target\\?":\\?"text_(?:generation|embeddings)_router'
+    - cue: 'Success'
+      match: 'server\.rs:\d+: Success\b'
+    - cue: 'Success'
+      match: 'Success\\?",\\?"target\\?":\\?"text_(?:generation|embeddings)_router'
   failed:
-    - 'Request failed during generation: '
+    - cue: 'failed during generation'
+      match: 'Request failed during generation: '
 symptoms:
   - {match: 'Error: (?:ShardCannotStart|ShardFailed|WebserverFailed|DownloadError)\b', fatal: true}
   - {match: 'Shard \d+ (?:failed to start|crashed)', fatal: true}

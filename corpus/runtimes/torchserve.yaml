@@ -42,11 +42,14 @@ excused:
   - {match: 'Error|Exception', with: 'ts[/\\]metrics[/\\]'}
 traffic:
   answered:
-    - 'ACCESS_LOG - \S+ \\?"(?:[A-Z]+ /(?:predictions|explanations|invocations|wfpredict|\S+[:/](?:predict|explain|infer|invoke)\b)|gRPC \S+/(?:Stream)?Predictions)\S* HTTP/[\d.]+\\?" (?:[23]\d\d|0)\b'
+    - cue: 'ACCESS_LOG'
+      match: 'ACCESS_LOG - \S+ \\?"(?:[A-Z]+ /(?:predictions|explanations|invocations|wfpredict|\S+[:/](?:predict|explain|infer|invoke)\b)|gRPC \S+/(?:Stream)?Predictions)\S* HTTP/[\d.]+\\?" (?:[23]\d\d|0)\b'
   refused:
-    - 'ACCESS_LOG - \S+ \\?"[A-Z]+ /(?:predictions|explanations|invocations|wfpredict|\S+[:/](?:predict|explain|infer|invoke)\b)\S* HTTP/[\d.]+\\?" 4\d\d\b'
+    - cue: '" 4\d\d'
+      match: 'ACCESS_LOG - \S+ \\?"[A-Z]+ /(?:predictions|explanations|invocations|wfpredict|\S+[:/](?:predict|explain|infer|invoke)\b)\S* HTTP/[\d.]+\\?" 4\d\d\b'
   failed:
-    - 'ACCESS_LOG - \S+ \\?"(?:[A-Z]+ /(?:predictions|explanations|invocations|wfpredict|\S+[:/](?:predict|explain|infer|invoke)\b)|gRPC \S+/(?:Stream)?Predictions)\S* HTTP/[\d.]+\\?" (?:5\d\d|13)\b'
+    - cue: '" (5\d|13)'
+      match: 'ACCESS_LOG - \S+ \\?"(?:[A-Z]+ /(?:predictions|explanations|invocations|wfpredict|\S+[:/](?:predict|explain|infer|invoke)\b)|gRPC \S+/(?:Stream)?Predictions)\S* HTTP/[\d.]+\\?" (?:5\d\d|13)\b'
 chatter: [' TS_METRICS - ']
 symptoms:
   - {match: '^Backend worker process die', fatal: true}

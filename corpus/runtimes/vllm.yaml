@@ -25,13 +25,17 @@ ready:
   - '^vLLM gRPC server started on '
 traffic:
   working:
-    - 'Avg prompt throughput: (?!0\.0 tokens/s, Avg generation throughput: 0\.0 )\d'
+    - cue: 'Avg prompt'
+      match: 'Avg prompt throughput: (?!0\.0 tokens/s, Avg generation throughput: 0\.0 )\d'
   idle:
-    - 'Running: 0 reqs, (?:Swapped: 0 reqs, )?(?:Waiting|Pending): 0 reqs'
+    - cue: 'Running: 0 '
+      match: 'Running: 0 reqs, (?:Swapped: 0 reqs, )?(?:Waiting|Pending): 0 reqs'
   busy:
-    - 'Running: (?:[1-9]|0 reqs, (?:Swapped: \d+ reqs, )?(?:Waiting|Pending): [1-9])'
+    - cue: 'Running: '
+      match: 'Running: (?:[1-9]|0 reqs, (?:Swapped: \d+ reqs, )?(?:Waiting|Pending): [1-9])'
   stuck:
-    - 'Avg prompt throughput: 0\.0 tokens/s, Avg generation throughput: 0\.0 tokens/s, Running: [1-9]'
+    - cue: 'generation throughput: 0\.0 '
+      match: 'Avg prompt throughput: 0\.0 tokens/s, Avg generation throughput: 0\.0 tokens/s, Running: [1-9]'
 chatter:
   - 'remote core engine proc\(s\) to start'
   - 'No available node types can fulfill resource request'

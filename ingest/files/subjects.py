@@ -44,8 +44,8 @@ _LINE_SUBJECTS = [
     )
 ]
 _SAMPLE_LINES = 200
-_COMMANDS = Sieve([r"(?-i)\nNamespace:|kubectl |docker logs"], once=True)
-_MAY_NAME_A_SUBJECT = Sieve([r"(?-i)\[pod/| \||Warning |Normal |\d/\d+ +[A-Z]|\x1b"], once=True)
+_COMMANDS = Sieve([], once=[r"(?-i)\nNamespace:|kubectl |docker logs"])
+_MAY_NAME_A_SUBJECT = Sieve([], once=[r"(?-i)\[pod/| \||Warning |Normal |\d/\d+ +[A-Z]|\x1b"])
 
 
 class SubjectSplitter:

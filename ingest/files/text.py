@@ -9,7 +9,7 @@ import msgspec
 
 from ingest import bounds
 from ingest.chunk import Chunk, Origin, Run, digest_of
-from ingest.cleaning import clean_lines
+from ingest.cleaning import clean_lines, count_lines
 from ingest.collectors import kubernetes
 from ingest.dating import with_years
 from ingest.files import exports
@@ -87,7 +87,7 @@ def _kubernetes_objects(text: bytes) -> list[kubernetes.Object]:
 def _numbered(texts: Iterator[bytes]) -> Iterator[Block]:
     number = 1
     for text in texts:
-        count = text.count(b"\n")
+        count = count_lines(text)
         yield Block(text, range(number, number + count))
         number += count
 

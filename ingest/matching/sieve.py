@@ -15,14 +15,11 @@ _ESCAPES = {code: f"\\x{code:02x}" for code in range(128) if not chr(code).isaln
 class Sieve:
     """Patterns in Hyperscan's dialect, matched without regard to case. Safe to share between threads."""
 
-    def __init__(self, patterns: Sequence[str], *, once: bool = False, roughly: bool = False) -> None:
-        """With `once`, only each pattern's first match is given.
-
-        `roughly` allows what Hyperscan lacks, such as look-behinds, at the price of some matches too many.
-        """
-        flags = hyperscan.HS_FLAG_CASELESS | hyperscan.HS_FLAG_MULTILINE | (hyperscan.HS_FLAG_SINGLEMATCH * once)
-        flags |= hyperscan.HS_FLAG_PREFILTER * roughly
-        self._database = _database([pattern.encode() for pattern in patterns], flags)
+    def __init__(self, patterns: Sequence[str], *, once: Sequence[str] = ()) -> None:
+        """Of the patterns in `once`, which are numbered after the others, only the first match is given."""
+        usual = hyperscan.HS_FLAG_CASELESS | hyperscan.HS_FLAG_MULTILINE
+        flags = [usual] * len(patterns) + [usual | hyperscan.HS_FLAG_SINGLEMATCH] * len(once)
+        self._database = _database([pattern.encode() for pattern in (*patterns, *once)], flags)
         self._local = threading.local()
 
     def matches(self, text: bytes) -> list[tuple[int, int]]:
@@ -56,8 +53,8 @@ def write_cache(path: Path, content: bytes) -> None:
         draft.replace(path)
 
 
-def _database(patterns: list[bytes], flags: int) -> hyperscan.Database:
-    path = cache_path("sieve", b"\n".join([hyperscan.__version__.encode(), b"%d" % flags, *patterns]))  # type: ignore[attr-defined]
+def _database(patterns: list[bytes], flags: list[int]) -> hyperscan.Database:
+    path = cache_path("sieve", b"\n".join([hyperscan.__version__.encode(), bytes(flags), *patterns]))  # type: ignore[attr-defined]
     with contextlib.suppress(OSError, hyperscan.error):
         return hyperscan.loadb(path.read_bytes(), hyperscan.HS_MODE_BLOCK)
     database = hyperscan.Database()

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 import sqlalchemy as sa
 
 from classifier.catalog import Catalog
+from classifier.catalog.schema import WAITING
 from classifier.lines.sift import Sifted
 from classifier.reading.ending import ending_of
 from classifier.records import Beat
-from classifier.starts.traffic import WAITING, beats_in
+from classifier.starts.traffic import beats_in
 from ingest.chunk import Workload, workload_of
 from ingest.collectors.kubernetes import KUBERNETES_PREFIX
 from ingest.timestamps import MINUTE

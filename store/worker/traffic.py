@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 import msgspec
 import sqlalchemy as sa
 
+from classifier.catalog.schema import REQUESTS
 from classifier.records import HALF_HOUR, Beat
-from classifier.starts.traffic import REQUESTS, Traffic, add_beats
+from classifier.starts.traffic import Traffic, add_beats
 from store.database.connection import columns, cursor_of
 
 BEATS = msgspec.msgpack.Decoder(list[Beat])
