@@ -1,9 +1,9 @@
 """What one more failure, or one more pod, costs a workload that has a long past."""
 
+import contextlib
 import time
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
-from statistics import median
 
 import msgspec
 
@@ -20,7 +20,7 @@ from store.logs.chunks import ChunkWriter
 from whydown.service.worker import Worker
 
 _DAY, _HALF_HOUR = 86_400, 1800
-_TRIALS = 30
+_TRIALS = 10
 _ERRORS = ("KeyError", "ValueError", "TypeError", "IndexError", "OSError")
 
 
@@ -35,15 +35,29 @@ def history(rig: Rig) -> None:
         return (_job(number, now - 3600 * (1 - number / count)) for number in range(count))
 
     days = [rig.scaled(size) for size in (1, 30, 90)]
-    costs = [_cost(rig, errors(each), lambda trial: _traceback(_ERRORS[0], now + trial)) for each in days]
+    costs = _costs(rig, map(errors, days), lambda trial: _traceback(_ERRORS[0], now + trial))
     _show(f"One more traceback after {', '.join(map(str, days))} days", costs)
     counts = [rig.scaled(size) for size in (200, 20_000)]
-    costs = [_cost(rig, jobs(each), lambda trial: _job(10**6 + trial, now + trial)) for each in counts]
+    costs = _costs(rig, map(jobs, counts), lambda trial: _job(10**6 + trial, now + trial))
     _show(f"One more healthy pod after {counts[0]:,} and {counts[1]:,} Jobs", costs)
 
 
-def _cost(rig: Rig, past: Iterable[list[Chunk]], one_more: Callable[[int], list[Chunk]]) -> float:
-    """Gives the CPU seconds that the worker and Postgres take for one more."""
+def _costs(rig: Rig, pasts: Iterable[Iterable[list[Chunk]]], one_more: Callable[[int], list[Chunk]]) -> list[float]:
+    """Gives the CPU seconds that the worker and Postgres take for one more. The databases take turns."""
+    with contextlib.ExitStack() as stack:
+        sites = [stack.enter_context(_filled(rig, past)) for past in pasts]
+        seconds = [0.0] * len(sites)
+        for trial in range(trials := rig.rounds * _TRIALS):
+            for at, (writer, worker) in enumerate(sites):
+                writer.write(one_more(trial))
+                postgres, own = rig.postgres_seconds(), time.process_time()
+                worker.drain()
+                seconds[at] += time.process_time() - own + rig.postgres_seconds() - postgres
+    return [each / trials for each in seconds]
+
+
+@contextlib.contextmanager
+def _filled(rig: Rig, past: Iterable[list[Chunk]]) -> Iterator[tuple[ChunkWriter, Worker]]:
     with rig.database() as url:
         engine = create_engine(url)
         schema.upgrade(engine)
@@ -55,18 +69,8 @@ def _cost(rig: Rig, past: Iterable[list[Chunk]], one_more: Callable[[int], list[
         worker.drain()
         with engine.begin() as connection:
             connection.exec_driver_sql("ANALYZE")
-        rounds = []
-        for round_ in range(rig.rounds):
-            seconds = 0.0
-            for trial in range(round_ * _TRIALS, (round_ + 1) * _TRIALS):
-                writer.write(one_more(trial))
-                before = rig.postgres_seconds()
-                started = time.process_time()
-                worker.drain()
-                seconds += time.process_time() - started + rig.postgres_seconds() - before
-            rounds.append(seconds / _TRIALS)
+        yield writer, worker
         engine.dispose()
-    return median(rounds)
 
 
 def _show(case: str, costs: list[float]) -> None:

@@ -17,7 +17,7 @@ _LOOK_AHEAD_CHUNKS = 1000
 # Bounds the work on a chunk whose dates jump to and fro.
 _MOST_DEPTH = 12
 # Once a log has a year, only this much is looked at around each place, so that healthy lines stay cheap.
-_SAMPLE_BYTES = 2**15
+_SAMPLE_BYTES = 2**13
 
 
 def with_years(chunks: Iterator[Chunk]) -> Iterator[Chunk]:

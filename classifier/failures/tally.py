@@ -48,10 +48,10 @@ def packs_in(wanted: range, failures: list[Failure], source: Unwrapped, catalog:
             continue
         part, offset = source.window.locate(index)
         fingerprint, grouped_by = fingerprint_of(failure)
-        key = (part, fingerprint, role, bucket_of(time))
+        key = (part, fingerprint, role, bucket := bucket_of(time))
         if key not in packs:
             sample = sample_of(failure, grouped_by, source, catalog)
-            packs[key] = index, Pack(Tally(fingerprint, role, bucket_of(time), sample, first=time, last=time), [])
+            packs[key] = index, Pack(Tally(fingerprint, role, bucket, sample, first=time, last=time), [])
         pack = packs[key][1]
         if (-failure.head.depth, time) < (-pack.tally.sample.depth, pack.tally.sample.time):
             pack.tally.sample = sample_of(failure, grouped_by, source, catalog)

@@ -15,7 +15,7 @@ from ingest.matching.sieve import Sieve
 
 _COLOURED = Sieve([], once=[COLOUR.decode()])
 _NO_BREAK_SPACE = "\u00a0".encode()
-_PAGE_BYTES = 4096
+_PAGE_BYTES = 8192
 
 
 class Sifted:

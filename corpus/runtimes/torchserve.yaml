@@ -39,7 +39,7 @@ harmless:
   - 'readAddress\(\.\.\) failed'
 excused:
   # The metrics collector is a process of its own, which the server does not need.
-  - {match: 'Error|Exception', with: 'ts[/\\]metrics[/\\]'}
+  - {match: 'Error|Exception', with: 'ts[/\\]metrics[/\\]metric_collector\.py'}
 traffic:
   answered:
     - cue: 'ACCESS_LOG'

@@ -83,7 +83,7 @@ def _whole_lines(reads: Iterator[bytes]) -> Iterator[bytes]:
             skipping = not newline
         end = data.rfind(b"\n") + 1
         if end:
-            yield rest + data[:end]
+            yield rest + memoryview(data)[:end]
             rest = data[end:]
         else:
             rest += data
