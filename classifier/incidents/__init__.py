@@ -1,1 +1,1 @@
-"""From a workload's failures to its incidents: `settle`, then `group`, then `explain`."""
+"""From a workload's failures to its incidents: `settle`, then `group` into episodes, then `cases`, then `explain`."""
