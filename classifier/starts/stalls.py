@@ -10,7 +10,7 @@ from classifier.catalog import Catalog
 from classifier.catalog.schema import REQUESTS, WAITING
 from classifier.incidents.wording import duration
 from classifier.lines.unwrap import strip_wrappers
-from classifier.records import Beat, Evidence, Mark, Moment, Role
+from classifier.records import Beat, Evidence, Mark, Moment, Role, Tally
 from classifier.starts.life import LONGEST_BACK_OFF, Life, Wait
 from classifier.starts.start import Start
 from classifier.starts.unlogged import Unlogged
@@ -20,6 +20,7 @@ STALLED, HUNG = "server.start-stalled", "server.hung"
 ONGOING = 2**62
 # An engine that reports no tokens while requests keep coming need not be given long.
 _STUCK_FOR = MINUTE
+_JUST_BEFORE = 5 * SECOND
 
 
 def stalls(life: Life, deaths: dict[str, list[int]], catalog: Catalog) -> Iterator[Unlogged]:
@@ -125,7 +126,6 @@ def _hang(start: Start, holding: _Holding, until: int, catalog: Catalog) -> Unlo
     evidence = [_bare(holding.last.line, catalog)] if holding.last.line else []
     details = [catalog.search(detail, line.text) for detail in catalog.causes[HUNG].details for line in evidence]
     facts = {name: value for found in details if found for name, value in found.groupdict().items()}
-    facts["sign"] = "no tokens" if holding.stuck else "silence"
     grouped_by = "the cause: each time, the server held requests and made nothing of them"
     return Unlogged(
         start, HUNG, holding.due, holding.last.position, evidence, facts, grouped_by, covers=(holding.since, until)
@@ -165,17 +165,16 @@ def _end_of(start: Start, life: Life, deaths: list[int]) -> int | None:
 
 def _has_failed(start: Start, since: int, due: int) -> bool:
     """An error that the server's silence follows is the better explanation."""
-    for tally in start.summary.tallies.values():
-        is_own = tally.role is not Role.TENTATIVE and tally.last_position > start.began.position and tally.first < due
-        lead = LONGEST_BACK_OFF if tally.fatal and not start.was_ready else 5 * SECOND
-        if (
-            is_own
-            and tally.count > tally.excused
-            and tally.last >= since - lead
-            and (tally.fatal or not start.was_ready)
-        ):
-            return True
-    return False
+    tallies = (tally for tally in start.summary.tallies.values() if _counts_against(tally, start) and tally.first < due)
+    if start.was_ready:
+        return any(tally.fatal and tally.last >= since - _JUST_BEFORE for tally in tallies)
+    return any(tally.last >= since - (LONGEST_BACK_OFF if tally.fatal else _JUST_BEFORE) for tally in tallies)
+
+
+def _counts_against(tally: Tally, start: Start) -> bool:
+    """Says whether some of these errors are this start's own, and are neither hints nor excused."""
+    is_own = tally.last_position > start.began.position
+    return is_own and tally.role is not Role.TENTATIVE and tally.count > tally.excused
 
 
 def _was_replaced(start: Start, life: Life) -> bool:
