@@ -1,6 +1,5 @@
 """Tells what a scan saw besides failures, so that "no incidents" says more than that nothing matched."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -14,6 +13,7 @@ from classifier.scan import Scan
 from classifier.starts.life import Life
 from classifier.starts.stalls import last_progress
 from classifier.starts.start import Start, runtime_of
+from classifier.starts.traffic import count_requests
 from ingest.chunk import workload_of
 from ingest.timestamps import SECOND
 
@@ -86,9 +86,7 @@ def _account_of(life: Life, catalog: Catalog) -> Account | None:
     starts = [start for start in in_order if start.banner or start.first("ready") or _is_unready(start)]
     unready = [start for start in starts if _is_unready(start)]
     took = next((start.took for start in reversed(starts) if start.took), 0)
-    counts: Counter[str] = Counter()
-    for beat in (beat for start in life.starts for beat in start.beats):
-        counts[beat.kind] += beat.count
+    requests = count_requests(beat for start in life.starts for beat in start.beats)
     workload = workload_of(life.summaries[0].run, life.summaries[0].origin)
     account = Account(
         cluster=workload.cluster,
@@ -98,9 +96,9 @@ def _account_of(life: Life, catalog: Catalog) -> Account | None:
         starts=len(starts),
         never_ready=len(unready),
         ready_after_seconds=took / SECOND if took else None,
-        requests_answered=counts["answered"],
-        requests_refused=counts["refused"],
-        requests_failed=counts["failed"],
+        requests_answered=requests.answered,
+        requests_refused=requests.refused,
+        requests_failed=requests.failed,
         stopped=bool(in_order and in_order[-1].first("stops")),
         last_step=_last_step(unready[-1], catalog) if unready else None,
     )
