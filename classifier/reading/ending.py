@@ -1,5 +1,6 @@
 """Finds how a chunk ends: its last line, and the last that shows any progress."""
 
+import re
 from collections.abc import Iterator
 
 from classifier.catalog import Catalog
@@ -9,24 +10,37 @@ from ingest.chunk import Chunk
 from ingest.masking.masker import Masker
 
 _LINE_BYTES = 1000
-_MOST_UNTIMED = 50
+# Every time holds this, so a log with none is not gone through line by line.
+_CLOCK = re.compile(rb":\d\d:\d\d")
 
 
 def ending_of(chunk: Chunk, catalog: Catalog, masker: Masker | None = None) -> Ending | None:
     """Takes a `masker` if the chunk is not masked yet."""
     ending: Ending | None = None
     for index, line in _backwards(chunk):
-        text = (masker.mask(line) if masker else line)[:_LINE_BYTES].decode(errors="ignore").strip()
-        time = (chunk.stamps[index] if chunk.stamps else 0) or timestamps.line_time(text, chunk.near(index))
-        position = (*chunk.order, index)
-        evidence = Evidence(text, time, chunk.origin.source, chunk.numbers[index] if chunk.numbers else 0)
-        ending = ending or Ending(position, evidence)
-        ending.latest = ending.latest or time
-        if not ending.progress and not catalog.chatter.search(text):
+        evidence, position = _evidence(chunk, index, line, masker), (*chunk.order, index)
+        ending = ending or Ending(position, evidence, latest=evidence.time or _last_time(chunk, masker))
+        if not catalog.chatter.search(evidence.text):
             ending.progress, ending.progress_position = evidence, position
-        if ending.progress and (ending.latest or chunk.count - index > _MOST_UNTIMED):
             break
     return ending
+
+
+def _last_time(chunk: Chunk, masker: Masker | None) -> int:
+    if not any(chunk.stamps or ()) and not _CLOCK.search(chunk.text):
+        return 0
+    timed = (
+        _evidence(chunk, index, line, masker).time
+        for index, line in _backwards(chunk)
+        if (chunk.stamps and chunk.stamps[index]) or _CLOCK.search(line)
+    )
+    return next(filter(None, timed), 0)
+
+
+def _evidence(chunk: Chunk, index: int, line: bytes, masker: Masker | None) -> Evidence:
+    text = (masker.mask(line) if masker else line)[:_LINE_BYTES].decode(errors="ignore").strip()
+    time = (chunk.stamps[index] if chunk.stamps else 0) or timestamps.line_time(text, chunk.near(index))
+    return Evidence(text, time, chunk.origin.source, chunk.numbers[index] if chunk.numbers else 0)
 
 
 def _backwards(chunk: Chunk) -> Iterator[tuple[int, bytes]]:

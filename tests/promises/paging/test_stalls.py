@@ -139,13 +139,13 @@ def test_a_server_that_is_killed_and_started_again_exited_silently(timeline, las
     assert [event for event, _ in timeline.messages] == ["new", "ended"]
 
 
-@pytest.mark.parametrize(("then", "severity"), [("", "critical"), (shard(3) + "\n" + VLLM_READY, "warning")])
-def test_an_error_that_a_start_never_gets_past_is_what_keeps_it_down(timeline, then, severity):
+@pytest.mark.parametrize(("then", "left"), [("", [("unknown", "critical")]), (shard(3) + "\n" + VLLM_READY, [])])
+def test_an_error_that_a_start_never_gets_past_is_what_keeps_it_down(timeline, then, left):
     timeline.log(VLLM + "ERROR 03-14 12:00:03 [loader.py:47] The adapter's manifest is not signed")
     timeline.wait(3)
     assert timeline.messages == []
     if then:
         timeline.log(then)
     timeline.wait(9)
-    assert [(cause, severity) for cause, severity, _, _ in timeline.state()] == [("unknown", severity)]
-    assert timeline.messages == [("new", "unknown")] * (severity == "critical")
+    assert [(cause, severity) for cause, severity, _, _ in timeline.state()] == left
+    assert timeline.messages == [("new", cause) for cause, _ in left]
