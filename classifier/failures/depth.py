@@ -5,6 +5,7 @@ docs/causes.md gives the whole order.
 """
 
 # The depths of what has no cause in the catalog.
+FAILED_REQUEST = 9
 SYMPTOM = 10
 ERROR_LINE = 28
 EXCEPTION = 30
@@ -16,6 +17,11 @@ SPECIFIC_CAUSE = 70
 def is_symptom(depth: int) -> bool:
     """It says that something failed, but not what: `Worker died`, a back-off, a failed probe."""
     return depth < ERROR_LINE
+
+
+def is_failed_request(depth: int) -> bool:
+    """An access line with a 5xx, and nothing that explains it."""
+    return depth == FAILED_REQUEST
 
 
 def is_error_line(depth: int) -> bool:

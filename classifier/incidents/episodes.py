@@ -15,6 +15,7 @@ from classifier.incidents.entry import Entry
 from classifier.incidents.lead import lead_of
 from classifier.incidents.recovery import mended, recovery_of
 from classifier.incidents.severity import STORM_FAILURES
+from classifier.incidents.share import is_telling
 from classifier.records import (
     EPISODE_GAP,
     HALF_HOUR,
@@ -104,7 +105,9 @@ def _piece(fingerprint: str, episode: EpisodeRecord, entries: list[Entry], life:
         first=episode.start,
         count=episode.count,
         crashes=episode.crashes,
-        confirmed=episode.count >= STORM_FAILURES or any(entry.tally.role is not Role.TENTATIVE for entry in entries),
+        confirmed=episode.count >= STORM_FAILURES
+        or is_telling(episode)
+        or any(entry.tally.role is not Role.TENTATIVE for entry in entries),
         names={
             "pods": _names(each.run.pod for each in involved),
             "containers": _names(each.run.container for each in involved),

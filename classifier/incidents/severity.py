@@ -6,6 +6,7 @@ from classifier.catalog import Catalog, Cause
 from classifier.failures.depth import is_error_line, is_specific
 from classifier.incidents.condition import Health, served_nothing, was_refused
 from classifier.incidents.incident import Pattern, Severity
+from classifier.incidents.share import is_stray
 from classifier.records import EpisodeRecord, Victim
 from classifier.starts.life import Life, Wait
 from classifier.starts.stalls import HUNG, last_progress
@@ -32,6 +33,8 @@ def severity_of(episode: EpisodeRecord, pattern: Pattern, health: Health, life: 
     sample = episode.lead.sample
     cause = catalog.causes.get(sample.cause)
     if _is_excused(episode, cause) or _is_within_grace(episode, health, life):
+        return "warning"
+    if is_stray(episode) and health.condition != "down":
         return "warning"
     if pattern == "crash_loop" or sample.cause == HUNG:
         return "critical"

@@ -56,7 +56,7 @@ def test_one_bug_with_varying_ids_is_one_incident_with_an_exact_count():
 
 def test_a_burst_of_5xx_is_a_failure_but_a_stray_one_is_not():
     line = 'INFO:     10.0.0.8:5000 - "POST /embed HTTP/1.1" 500 Internal Server Error\n'
-    assert causes(line) == []
+    assert causes(line.replace("500 Internal Server Error", "200 OK") * 20 + line) == []
     assert [each.count for each in scan(line * 12)] == [12]
 
 
