@@ -119,6 +119,7 @@ class Runtime(Struct, forbid_unknown_fields=True, kw_only=True):
     status: list[Pattern | str] = []
     attempts: list[Pattern | str] = []
     errors: list[Pattern | str] = []
+    complaints: list[Pattern | str] = []
     harmless: list[Pattern | str] = []
     excused: list[Pattern | str] = []
     routine: list[Pattern | str] = []
@@ -136,6 +137,7 @@ LINE_KINDS = (
     *MARK_KINDS,
     "attempts",
     "errors",
+    "complaints",
     "harmless",
     "excused",
     "routine",

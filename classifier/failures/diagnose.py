@@ -12,6 +12,7 @@ from classifier.catalog.schema import MARK_KINDS, Relay, Signature, Symptom
 from classifier.failures.depth import (
     ERROR_LINE,
     EXCEPTION,
+    FAILED_REQUEST,
     SYMPTOM,
     is_specific,
 )
@@ -74,6 +75,8 @@ class Finding(Struct, eq=False):
     excused: bool = False
     attempt: bool = False
     """A new request or task failed here."""
+    complaint: bool = False
+    """A warning in unknown words. It is joined to nothing, and counts only if it repeats."""
 
 
 class Landmark(Struct):
@@ -240,6 +243,10 @@ def _read_message(
         finding.runtime = finding.runtime or hit.rule.runtime
         if isinstance(pattern, Relay) and line is head:
             finding.core, finding.echo = head.text[hit.end :], pattern.echo
+        elif isinstance(pattern, Symptom) and line is head and "status" in hit.groups:
+            # The rest of an access line, such as its padding, differs from one request to the next.
+            request = " ".join(filter(None, map(hit.groups.get, ("method", "path")))) or "A request"
+            finding.core = f"{request} failed with status {hit.groups['status']}"
     if not finding.cause:
         embedded = stacks.embedded_exception(finding.core)
         finding.core = finding.core[embedded.start() if embedded else 0 :].strip() or head.text
@@ -283,10 +290,10 @@ def _unknown(message: Message, hits: list[tuple[Line, Hit]]) -> Finding | None:
     patterns = [hit.rule.pattern for line, hit in hits if line is head]
     if symptom := next((pattern for pattern in patterns if isinstance(pattern, Symptom)), None):
         standing = {"yes": Standing.FAILURE, "no": Standing.NOTHING, "in-bursts": Standing.IN_BURSTS}[symptom.alone]
-        depth = SYMPTOM - {"yes": 0, "in-bursts": 1, "no": 2}[symptom.alone]
+        depth = {"yes": SYMPTOM, "in-bursts": FAILED_REQUEST, "no": FAILED_REQUEST - 1}[symptom.alone]
         return Finding([], message, head, depth, standing)
     if not _is_reported(message):
-        return None
+        return _complaint(message, hits)
     if message.cut_short:
         return Finding([], message, head, SYMPTOM + 1, Standing.FAILURE)
     if message.exception or (message.frames and stacks.embedded_exception(head.text)):
@@ -295,7 +302,15 @@ def _unknown(message: Message, hits: list[tuple[Line, Hit]]) -> Finding | None:
         return Finding([], message, head, EXCEPTION, Standing.FAILURE)
     worded = any(hit.rule.kind == "errors" for line, hit in hits if line is head)
     is_error = message.level == ERROR or (message.level == NO_LEVEL and worded)
-    return Finding([], message, head, ERROR_LINE, Standing.FAILURE) if is_error else None
+    return Finding([], message, head, ERROR_LINE, Standing.FAILURE) if is_error else _complaint(message, hits)
+
+
+def _complaint(message: Message, hits: list[tuple[Line, Hit]]) -> Finding | None:
+    head = message.lines[0]
+    if message.level not in (WARNING, NO_LEVEL) or message.exception:
+        return None
+    worded = any(hit.rule.kind == "complaints" for line, hit in hits if line is head)
+    return Finding([], message, head, ERROR_LINE, Standing.NOTHING, complaint=True) if worded else None
 
 
 def _is_reported(message: Message) -> bool:

@@ -31,6 +31,7 @@ _JAVA_SHAPES = ("exception", "caused by", "frame below")
 _OUTERMOST = ("<module>", "_run_module_as_main", "_bootstrap")
 _PYTHON_WARNING = re.compile(r"\.py:\d+: \w*Warning: ")
 _WARNING_CODE = re.compile(r"  \S|\s*[\w.]*warn\w*\(")
+_RAISE = re.compile(r"\s*raise (?=[\w.]+\(f?[\"'])")
 _WORDS = re.compile(r"[a-z]{3} [a-z]{2}")
 _TROUBLE = re.compile(r"error|fail|exception|retry|unable|could not|cannot", re.IGNORECASE)
 
@@ -50,7 +51,7 @@ class Message(Struct, eq=False):
     uncaught: bool = False
     cut_short: bool = False
     assertion: Line | None = None
-    """The statement that failed, if its AssertionError says nothing."""
+    """The statement that failed, if its AssertionError says nothing or its traceback was cut after a `raise`."""
     leaf: str = ""
     """Its number in an exception group."""
     follows: "Message | None" = None
@@ -270,7 +271,7 @@ class _Assembler:
 
     def _continues_message(self, thread: _Thread, line: Line, sifted: bool) -> bool:
         message = thread.open
-        if not message:
+        if not message or message.lines[0].complete:
             return False
         head = message.lines[0]
         if line.index != message.lines[-1].index or line.begins or line.apart:
@@ -317,3 +318,5 @@ class _Assembler:
             message = self._begin(traceback.start)
             message.frames = [frame for _, frame in traceback.frames]
             message.last, message.level, message.cut_short = traceback.last, traceback.level, True
+            if (source := traceback.source) and (raised := _RAISE.match(source.text)):
+                message.assertion = replace(source, text=source.text[raised.end() :])

@@ -40,6 +40,8 @@ class Line(Struct, gc=False):
     from_kubernetes: bool = False
     lasted: int = 0
     """For how many seconds it has been happening, if the line says so."""
+    complete: bool = False
+    """It restates the lines around it, so none of them continues it."""
 
     def around(self, inner: "Line") -> "Line":
         """Gives the line whose outer wrapper said this, and whose other wrappers said `inner`."""

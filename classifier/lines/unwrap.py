@@ -3,17 +3,17 @@
 from msgspec.structs import replace
 
 from classifier.catalog import Catalog
-from classifier.lines.line import Line
+from classifier.lines.line import NO_LEVEL, Line
 from classifier.lines.prefixes import strip_prefixes
 from classifier.lines.sift import Window
-from classifier.lines.wrappers import flattened, kubectl, retyped, triton_table
+from classifier.lines.wrappers import conditions, flattened, kubectl, progress, retyped, triton_table
 from classifier.reading.reach import REACH
 from ingest import timestamps
 
 _LONGEST_RAW = 2**19
 _LONGEST_LINE = 8000
 # Each may rewrite a line, given the text of the lines around it.
-_RESTATERS = (kubectl.restate, triton_table.restate)
+_RESTATERS = (kubectl.restate, conditions.restate, triton_table.restate)
 
 
 def strip_wrappers(index: int, raw: str, catalog: Catalog) -> Line:
@@ -71,8 +71,10 @@ class Unwrapped:
         if not rest and first == line.text and len(first) <= _LONGEST_LINE:
             return [line]
         inner = [strip_wrappers(index, text, self._catalog) for text in rest]
-        if any(other.begins and other.text != text for other, text in zip(inner, rest, strict=True)):
-            # The line holds a whole log, whose lines have prefixes of their own.
+        has_prefixes = any(other.begins and other.text != text for other, text in zip(inner, rest, strict=True))
+        if has_prefixes or _ends_after_a_bar([first, *rest]):
+            # The line holds a whole log, whose lines are messages of their own.
+            line = replace(line, level=NO_LEVEL) if progress.is_bar(first) else line
             return [replace(line, text=_shorten(first, _LONGEST_LINE)), *(_inside(line, other) for other in inner)]
         others = [replace(line, text=_shorten(text, _LONGEST_LINE), begins=False, label="") for text in rest]
         return [replace(line, text=_shorten(first, _LONGEST_LINE)), *others]
@@ -106,6 +108,10 @@ class Unwrapped:
 
     def received(self, index: int) -> int:
         return self.window.locate(index)[0].chunk.received
+
+
+def _ends_after_a_bar(texts: list[str]) -> bool:
+    return len(texts) > 1 and progress.is_bar(texts[-2]) and not progress.is_bar(texts[-1])
 
 
 def _inside(outer: Line, line: Line) -> Line:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from classifier.catalog import Catalog
+from classifier.failures.complaints import with_repeated_warnings
 from classifier.failures.diagnose import Landmark, diagnose
 from classifier.failures.join import join
 from classifier.failures.tally import Reading, packs_in
@@ -29,7 +30,9 @@ def read(parts: Sequence[Sifted], wanted: range, catalog: Catalog) -> list[Readi
     source = Unwrapped(window, catalog)
     messages, prompts = assemble(source, hits, min(window.size, end + MARGIN), catalog)
     findings, landmarks = diagnose(messages, source, catalog)
-    failures = join(findings, landmarks + [Landmark("prompt", Line(index, "")) for index in prompts])
+    typed = [Landmark("prompt", Line(index, "")) for index in prompts]
+    failures = join([each for each in findings if not each.complaint], landmarks + typed)
+    failures = with_repeated_warnings(failures, [each for each in findings if each.complaint], source)
 
     for index, pack in packs_in(range(start, end), failures, source, catalog):
         readings[window.part_at(index) - wanted.start].packs.append(pack)

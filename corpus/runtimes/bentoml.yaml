@@ -26,3 +26,5 @@ traffic:
       match: '_serv(?:ice|er):[^(\n]*\(scheme=\w+,method=POST,[^)\n]*\) \(status=5\d\d'
 symptoms:
   - {match: '^Initializing service error', fatal: true}
+fatal:
+  - '`serve` failed: '

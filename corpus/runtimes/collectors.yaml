@@ -8,7 +8,7 @@ prefixes:
   # compose
   - match: '(?P<scope>(?!(?:info|debug|warn|warning|error)\b)[a-z][a-z0-9_.-]{0,100}) +\|(?: |$)'
   # stern
-  - match: '(?:[a-z][a-z0-9-]* )?(?P<scope>[a-z][a-z0-9-]*-(?:\d{1,3}|(?!\d{5})[bcdfghj-np-tv-xz\d]{5}) [a-z][a-z0-9-]*)(?: |$)'
+  - match: '(?:[a-z][a-z0-9-]* )?(?P<scope>[a-z][a-z0-9-]*-(?:\d{1,3}|(?!\d{5})[bcdfghj-np-tv-xz\d]{5}) (?!exited with code )[a-z][a-z0-9-]*)(?: |$)'
   # syslog and journald
   - match: '[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d(?:\.\d+)? \S+ (?P<thread>[\w./-]+(?:\[\d+\])?): ?'
   - match: '\[ *\d+\.\d{6}\] '

@@ -35,6 +35,14 @@ symptoms:
     cue: '" 5'
     unless: urllib3|HTTP Request
     alone: in-bursts
+  # Gin and BentoML
+  - match: '\| (?P<status>500|502|503|504) \|[^|]*\|[^|]*\| ?(?P<method>[A-Z]+) +"?(?P<path>/[^\s"?]*)'
+    unless: &probe '/(?:health\w*|read(?:yz?|iness)|live(?:z|ness)?|ping)\b'
+    alone: in-bursts
+  - match: 'method=(?P<method>[A-Z]+),path=(?P<path>[^,)]+)[^)]*\) \(status=(?P<status>5\d\d)'
+    cue: '(status=5'
+    unless: *probe
+    alone: in-bursts
 harmless:
   - '^\W*(?:error|errors|error_message|exception)\W*[:=]\W*(?:none|null|nil|false|0)?\W*$'
   - 'Unable to register cu(?:DNN|FFT|BLAS) factory'
@@ -55,6 +63,8 @@ harmless:
   - 'cannot set terminal process group|no job control in this shell'
   - 'groups: cannot find name for group ID'
   - 'pthread_setaffinity_np failed for thread'
+  # An optional package, whatever the level.
+  - {match: 'is not installed[,.;] (?:you can.?t use|skipping|falling back|disabling|\S+ (?:\S+ )?will be (?:disabled|unavailable))', unless: 'Error: |File "'}
 errors:
   - 'rpc error: code = (?!Canceled|OK)\w+ desc'
   - '^\W*(?:failed to|could not|couldn.t|unable to|cannot) .{3,200}(?:error|exception)\b'
@@ -66,3 +76,12 @@ errors:
   - 'Non-zero status code returned'
   - {match: '\w error(?: code)?(?: \d+)?: \w|\bfailed with (?:error|exception|exit|status|code|message)', unless: *carries_on}
   - {match: ': (?:error (?:calling|getting|creating|running|loading|reading)|unable to \w+ [^:]{3,80}: )', unless: *carries_on}
+  # With no level to go by, a sentence that reports a failure. Go's `log`, llama.cpp and SGLang print theirs so.
+  - match: '^\W{0,4}(?:[\w./-]+(?::\d+)?: +){0,2}(?:failed to|unable to) \w+ [^:]{1,200}: \S'
+    unless: &optional 'fall(?:ing|s)? ?back|ignor|skip|retry|continu|instead|disabl|warn|optional|\bwill (?:be|use|not|try)|\busing\b|\bdefault'
+  - match: '^\W{0,4}(?:[\w./-]+(?::\d+)?: +){0,2}(?:[\w-]+ ){1,4}failed(?:: (?!\d+\b(?:$|[,;]| [a-z]+[:=]))| for request | due to | because )\S'
+    unless: *optional
+  - {match: '^\W{0,4}(?:[\w./-]+(?::\d+)?: +){0,2}failed to (?:load|start|initiali[sz]e|launch|create|allocate|bind|listen)\b', unless: *optional}
+  - '\b(?:exiting|aborting|terminating) (?:due to|because of) .{0,60}(?:error|failure|exception)'
+complaints:
+  - '\b(?:failed to|unable to|could not|couldn.t|cannot) \w|\w failed[:,.]|\btimed out\b|\bretrying\b|\bstill waiting\b|\bnot (?:ready|reachable|responding)\b'

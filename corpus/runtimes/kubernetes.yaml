@@ -4,6 +4,8 @@ cues:
   - 'State:[ \t]+(Terminated|Waiting)|Status:[ \t]+Failed'
   - '^[^\n]{0,200}(Reason|Exit Code|Message):  '
   - '\d/\d+ +(Init:)?(Pending|PodInit|ContainerC|Crash|Image|OOM|Evicted|Create|RunC|Invalid|Unexpected|Start|OutOf|ContainerS)'
+  - 'status"?: +["'']?(False|Unknown)["'']?,?\s|type"?: +"?\w*(Failure|Failed|Pressure|Unavailable|Degraded)"?,?\s'
+  - '(Ready|Available|Progressing)  +(False|Unknown)  +\w|Failure  +True  +\w'
 prefixes:
   - {match: 'Container \S+ (?:terminated|waiting|spec): |Pod status: |Node lost GPUs: ', keep: true, from_kubernetes: true}
 scheduled:
@@ -46,5 +48,9 @@ symptoms:
   - {match: '(?:err="|error: |: )context canceled"?$', alone: 'no'}
   - {match: 'finished without leader elect', alone: 'no'}
   - {match: 'timed out waiting for (?:cache to be synced|the condition"?$)'}
+  - '^Condition \w+(?: is False: | is Unknown: | is True: )'
 errors:
   - '\bPod was rejected: |Allocate failed due to |\bUnexpectedAdmissionError\b|Container failed with: |Initial scale was never achieved'
+excused:
+  # It may only be starting.
+  - '^Condition \w+ is (?:Unknown: |False: (?:ContainersNot|MinimumReplicasUnavailable))'

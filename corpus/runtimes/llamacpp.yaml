@@ -39,3 +39,5 @@ traffic:
       match: 'all slots are idle'
 chatter:
   - 'request: GET /\S* \S+ 503'
+fatal:
+  - 'exiting due to (?:model loading|HTTP server) error|^error: the supplied chat template is not supported'

@@ -23,3 +23,5 @@ excused:
   - '^(?:post predict|llama-server completion error|error loading llama server): .*context canceled$'
 fatal:
   - '(?:llama runner|llama-server) (?:terminated|process (?:no longer running|has terminated))'
+symptoms:
+  - {match: '(?:llama runner|llama-server) process has terminated: exit status [1-9]', fatal: true}

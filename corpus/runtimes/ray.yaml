@@ -2,9 +2,17 @@ name: ray
 prefixes:
   # vLLM names its own processes in the same way.
   - match: '\((?!APIServer|ApiServer|EngineCore|VllmWorker|Worker_[A-Z]{2})(?P<rank>[^()\n]{0,120}?pid=\d+[^()\n]{0,60}|raylet[^()\n]{0,40})\)(?: |$)'
+  # Its signal handler logs each frame as an error.
+  - {match: '\[\d{4}-\d\d-\d\d [\d:,]+ E \d+ \d+\] (?:\(\w+\) )?logging\.cc:\d+: +(?=(?:PC: )?@ )', level: info}
+  # The raylet, the GCS and the core of each worker
+  - match: '\[\d{4}-\d\d-\d\d [\d:,]+ (?P<level>[DIWEFC]) \d+ \d+\] (?:\(\w+\) )?(?:(?P<voice>[\w.]+:\d+): )?'
+  # Serve's controller, proxies and replicas
+  - match: '(?P<level>DEBUG|INFO|WARNING|ERROR|CRITICAL) \d{4}-\d\d-\d\d [\d:,]+ (?P<voice>controller|proxy) [\d.]+ (?:\S+ )?-- '
 harmless:
   - 'There are some potential root causes\. \(1\)$'
   - 'is over 95% full'
+  - '^\[state-dump\]'
+  - 'Failed to establish connection to the (?:event\+)?metrics exporter agent'
 symptoms:
   - {match: 'The actor died (?:because of an error raised in its creation task|unexpectedly before finishing)', fatal: true}
   - {match: 'The deployment failed to start \d+ times in a row', fatal: true}
@@ -12,3 +20,6 @@ symptoms:
   - {match: 'RayTaskError(?:\(\w+\))?: +ray::'}
   - {match: '^RuntimeError: Traceback \(most recent call last\)', alone: 'no'}
   - {match: 'ray\.exceptions\.(?:RayActorError|ActorDiedError)'}
+  - {match: '^\*\*\* SIGTERM received at time=', alone: 'no'}
+cues:
+  - ',\d{3} [EFC] \d+ \d+\] '

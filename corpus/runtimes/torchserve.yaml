@@ -1,9 +1,9 @@
 name: torchserve
 prefixes:
   # A worker's own output. The level is the frontend's, and says nothing about the line.
-  - match: '(?:\[[A-Z]+ *\] )?(?P<thread>W-(?P<scope>\d+)-(?P<model>\S+?)(?:_\d[\w.]*)?-std(?:out|err)) +(?:MODEL_LOG|\S+WorkerLifeCycle) -(?: |$)'
+  - match: '(?:\[[A-Z]+ *\] )?(?P<thread>W-(?P<scope>\d+)-(?P<model>\S+?)(?:_\d[A-Za-z\d.]*)?-std(?:out|err)) +(?:MODEL_LOG|\S+WorkerLifeCycle) -(?: |$)'
   - {match: '(?:\[[A-Z]+ *\] )?(?P<thread>W-(?P<model>\S+?)-(?P<scope>\d+)-std(?:out|err)) +\S+WorkerLifeCycle -(?: |$)'}  # Multi Model Server
-  - match: '\[(?P<level>[A-Z]+) *\] (?P<thread>W-(?P<scope>\d+)-(?P<model>\S+?)(?:_\d[\w.]*)?(?:-std(?:out|err))?) +(?P<voice>\S+) -(?: |$)'
+  - match: '\[(?P<level>[A-Z]+) *\] (?P<thread>W-(?P<scope>\d+)-(?P<model>\S+?)(?:_\d[A-Za-z\d.]*)?(?:-std(?:out|err))?) +(?P<voice>\S+) -(?: |$)'
     lends: true
   - match: '\[(?P<level>[A-Z]+) *\] \S+ +\S+WorkerThread - (?=(?P<scope>\d{4,5}) Worker disconnected)'
   - match: '\[(?P<level>[A-Z]+) *\] \S+ +\S+\.MetricCollector -(?: |$)'
@@ -34,7 +34,7 @@ harmless:
   - '(?:nvidia|xpu|amd|rocm)-smi not available or failed'
   - 'Failed to find a usable hardware address'
   - 'Worker disconnected\. WORKER_SCALED_DOWN'
-  - 'No module named .ts\.torch_handler\.'
+  - 'No module named .ts\.torch_handler\.(?!/)'
   - 'No module named .(?:image_classifier|object_detector|text_classifier|image_segmenter).$'
   - 'readAddress\(\.\.\) failed'
 excused:

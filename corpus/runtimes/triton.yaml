@@ -1,6 +1,7 @@
 name: triton
 cues:
   - 'UNAVAILABLE: |Not loaded: '
+  - '\dZ E \d+ '
 starts:
   - '^(?:Pinned memory pool is created at|Unable to allocate pinned system memory)'
   # The image prints this before any command, a shell or an engine build too.
@@ -49,3 +50,6 @@ models:
 fatal:
   - '^Stub process .*(?:is unhealthy|is not healthy)'
   - '^Signal \((?:4|6|7|8|11)\) received'
+prefixes:
+  # --log-format=ISO8601, whose time stamp another prefix may have taken already
+  - match: '(?:\d{4}-\d\d-\d\dT[\d:]+Z )?(?P<level>[IWE]) \d+ (?P<voice>\w+\.(?:cc|h|py):\d+)\] '

@@ -65,3 +65,8 @@ symptoms:
   - {match: 'EngineCore hit an exception', fatal: true}
   - {match: 'Model architectures .{1,200} failed to be inspected', fatal: true}
   - {match: 'MQLLMEngine terminated'}
+  - {match: '^RuntimeError: Executor failed\.', fatal: true}
+  - {match: '^RuntimeError: cancelled$', with: 'shm_broadcast\.py', fatal: true}
+excused:
+  # It asks the hub only for the weights' data type, and does without.
+  - '^Error retrieving safetensors: '

@@ -3,6 +3,7 @@
 import re
 
 from classifier.lines.stacks import EXCEPTION_NAME
+from classifier.lines.wrappers import progress
 
 # Tried only from the start of a run of backslashes, or a long run would take quadratic time.
 _ESCAPE = r"\\(?<!\\\\)\\*+"
@@ -28,7 +29,7 @@ def split_message(text: str) -> list[str]:
         text = _ESCAPED_CHARACTER.sub(lambda found: chr(int(found[1], 16)) if found[1] else "\t", text)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    lines = text.split("\n")
+    lines = progress.unglue(text).split("\n")
     if len(text) > _SHORTEST_LOG:
         lines = [part for line in lines for part in _split_log(line)]
     if 'File "' in text:

@@ -248,7 +248,7 @@ def test_a_vllm_process_is_not_one_of_rays():
         (LLAMA + "slot print_timing: id  0 | task 4 | n_gen =    120, tg =  31.20 t/s, tg_3s =  30.90 t/s", [HUNG]),
         (LLAMA + "slot      release: id  0 | task 4 | stop processing: n_tokens = 6, truncated = 0", []),
         ("slot update_slots: id  0 | task 4 | prompt done, n_past = 40, n_tokens = 40", []),
-        (GIN.format(500, "POST", "/api/chat"), []),
+        (GIN.format(500, "POST", "/api/chat"), ["unknown"]),
     ],
     ids=["nothing", "stops generating", "released", "an older release generates in silence", "killed under ollama"],
 )

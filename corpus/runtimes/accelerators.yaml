@@ -1,0 +1,17 @@
+# The libraries under a server: TensorRT, AWS Neuron, Huawei Ascend and ROCm. They do not say which server it is.
+cues:
+  - '\bE[A-Z0-9]\d{4}(: |\[PID)'
+  - '\[F\d{3}\] '
+prefixes:
+  - match: '\[TensorRT-LLM\]\[(?P<level>TRACE|DEBUG|INFO|WARNING|ERROR)\](?:\[\d+\])? '
+  - match: '\[TRT\] \[(?P<level>[VIWEF])\] '
+  # The Neuron runtime and compiler
+  - match: '\d{4}-[A-Z][a-z]{2}-\d\d [\d:.]+ +\d+:(?P<thread>\d+) +(?P<level>TRACE|DEBUG|INFO|WARN|ERROR) +(?P<voice>[A-Z]+:\S+) +'
+  - {match: '(?:\d+ )?\[(?P<level>F)\d{3}\] ', keep: true}
+  # CANN's log, and its error codes
+  - match: '\[(?P<level>DEBUG|INFO|WARNING|ERROR)\] [A-Z]+\(\d+,[^)]*\):\d{4}-\d\d-\d\d-[\d:.]+ (?:\[(?P<voice>[\w.]+:\d+)\]\d* ?)?'
+  - {match: '(?P<level>E)[A-Z\d]\d{4}(?:: (?:\[PID|Inner Error|\d{4}-)|\[PID)', keep: true}
+symptoms:
+  # Each of Ascend's compiler processes says this once the server has gone.
+  - {match: 'TBE Subprocess\[\w+\] raise error\[\], main process disappeared', alone: 'no'}
+  - {match: '\bERR99999 UNKNOWN appli\w+ exception', alone: 'no'}

@@ -1,0 +1,22 @@
+# What native code, shells and supervisors print when a process dies, whatever the program is.
+errors:
+  - &assertion '\bGGML_ASSERT(?:\(.*\) failed|: )|:\d+: .{0,400}Assertion [`''].*'' failed\.$'
+  # These may only fail one request.
+  - '^Assertion failed: |\bCheck failed: '
+  - &abort '\.(?:c|cc|cpp|cu|m):\d+: fatal error$'
+  - &sanitizer '==\d+== ?ERROR: \w+Sanitizer'
+fatal:
+  - {match: *assertion, unless: 'Error: |Exception: |thread: \['}
+  - *abort
+  - *sanitizer
+  - '^LLVM ERROR: '
+  - '^fatal error: (?:concurrent map|all goroutines|runtime: |stack overflow|unexpected signal|sync: )'
+symptoms:
+  # systemd, supervisord and compose. 130 and 143 are a stop that was asked for.
+  - {match: 'Main process exited, code=exited, status=(?!(?:0|130|143)\b)\d+', fatal: true}
+  - {match: '^exited: \S+ \(exit status (?!(?:0|130|143)\b)\d+; not expected\)', cue: '; not expected', fatal: true}
+  - {match: '^gave up: \S+ entered FATAL state', fatal: true}
+  - {match: '^[\w.-]+ exited with code (?!(?:0|130|143)\b)\d+(?: \(restarting\))?$', fatal: true}
+  # Open MPI
+  - {match: '\*\*\* Process received signal \*\*\*|^MPI_ABORT was invoked on rank', fatal: true}
+  - {match: '^mpi(?:run|exec) detected that one or more processes exited with non-zero status', fatal: true}

@@ -1,0 +1,10 @@
+name: tfserving
+prefixes:
+  - match: '(?P<level>[IWEF]) (?P<voice>(?:external/\S+/)?tensorflow_serving/\S+:\d+)\] '
+ready:
+  - '^Running gRPC ModelServer at '
+  - '^Successfully loaded servable version \{name: (?P<model>\S+) '
+relays:
+  - {match: '^Loading servable: \{name: (?P<model>\S+) version: \d+\} failed: (?:[A-Z_]+: )?', fatal: true}
+symptoms:
+  - {match: '^Failed to start server\. Error: .{0,30}servable\(s\) did not become available', fatal: true}
