@@ -38,6 +38,9 @@ signatures:
   - match: 'target device or backend do not support efficient \w+ computation|Sinks are only supported in FlashAttention 3|your GPU has capability \(\d+, \d+\) \(too (?:old|new)\)'
     depth: 64
     unless: 'wasn''t buil[dt] with CUDA support'
+  - match: 'rocBLAS error: Cannot read \S+TensileLibrary\S+ .{0,60}for GPU arch'
+  # Triton's compiler, on a GPU that lacks the instruction.
+  - match: 'LLVM ERROR: (?:Unsupported rounding mode for conversion|Cannot select: intrinsic %llvm\.nvvm)'
 details:
   - 'has compute capability ''?(?P<compute>\d+\.\d)'
   - 'Current capability: (?P<sm>\d+)'
@@ -82,6 +85,8 @@ examples:
   - log: 'ERROR: No supported GPU(s) detected to run this container'
   - log: 'triton.runtime.errors.OutOfResources: out of resource: shared memory, Required: 131072, Hardware limit: 65536.'
   - log: 'ValueError: Requested float16 compute type, but the target device or backend do not support efficient float16 computation.'
+  - log: "rocBLAS error: Cannot read /opt/rocm/lib/rocblas/library/TensileLibrary.dat: No such file or directory for GPU arch : gfx1031"
+  - log: "LLVM ERROR: Unsupported rounding mode for conversion.\nRuntimeError: PassManager::run failed"
 near_misses:
   - 'INFO 03-02 10:15:01 selector.py:217] Cannot use FlashAttention-2 backend for Volta and Turing GPUs.'
   - 'ERROR 03-02 10:15:01 [fa_utils.py:57] Cannot use FA version 2 is not supported due to FA2 is only supported on devices with compute capability >= 8'

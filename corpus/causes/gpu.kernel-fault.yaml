@@ -28,6 +28,7 @@ signatures:
     any_level: true
   - match: 'Assertion `(?:srcIndex < srcSelectDimSize|[^`]*index out of bounds[^`]*)` failed'
     facts: {fault: device-side assert}
+  - match: 'HSA_STATUS_ERROR_(?:EXCEPTION|MEMORY_APERTURE_VIOLATION|MEMORY_FAULT|ILLEGAL_INSTRUCTION)'
 remedy: |
   Restart the process: it cannot use the GPU again. Then find the kernel, by replaying the request with this set
   (it is slow; in vLLM add `--enforce-eager`):
@@ -61,6 +62,7 @@ examples:
   - log: 'NVRM: Xid (PCI:0000:3b:00): 31, pid=5120, name=python3, Ch 00000008, MMU Fault'
   - log: 'I0301 10:00:00.000001 1 backend_memory.cc:177] failed to free CUDA memory: an illegal memory access was encountered'
   - log: 'Assertion `srcIndex < srcSelectDimSize` failed.'
+  - log: ":0:rocdevice.cpp :2690: 1234 us: Callback: Queue 0x7f00 aborting with error : HSA_STATUS_ERROR_MEMORY_APERTURE_VIOLATION: The agent attempted to access memory beyond the largest legal address. code: 0x29"
 near_misses:
   - 'Compile with `TORCH_USE_CUDA_DSA` to enable device-side assertions.'
   - 'Illegal instruction (core dumped)'

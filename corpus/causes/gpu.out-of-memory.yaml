@@ -51,6 +51,11 @@ signatures:
     unless: 'falling back|Skipping tactic'
   - match: 'memory limit set for \w*GPU \d+ has exceeded'
     facts: {problem: load-limit}
+  # Neuron
+  - match: 'Failed to alloc DEVICE memory'
+  # Ascend's report of its errors, which comes well after PyTorch's.
+  - match: '\bEL0004\b.{0,80}Failed to allocate memory'
+    depth: 48
 details:
   - '(?:Tried|trying) to allocate (?P<requested>[\d.]+ ?(?:[KMGT]i?B|bytes))'
   - 'total capaci?ty of (?P<capacity>[\d.]+ [KMGT]iB)'
@@ -118,6 +123,8 @@ examples:
     facts: {problem: occupied}
   - log: "E0302 10:15:01.000100 1 model_lifecycle.cc:642] failed to load 'ranker' version 1: Unavailable: can not create model 'ranker_0': memory limit set for GPU 0 has exceeded, model loading is rejected."
     facts: {problem: load-limit}
+  - log: "2026-Mar-02 10:00:00.0123 55:55 ERROR  TDRV:dmem_alloc_internal  Failed to alloc DEVICE memory: 1073741824"
+  - log: "EL0004: [PID: 1] 2026-03-02-10:00:00.123.456 Failed to allocate memory."
 near_misses:
   - 'INFO 03-02 10:15:01 model_runner.py:980] CUDA graphs can take additional 1~3 GiB memory per GPU. If you are running out of memory, consider decreasing `gpu_memory_utilization`.'
   - 'Allocator (GPU_0_bfc) ran out of memory trying to allocate 2.1GiB. The caller indicates that this is not a failure, but there could be performance gains if more memory were available.'

@@ -56,6 +56,10 @@ signatures:
     depth: 40
   - match: '(?:Error|Exception)\b.{0,200}\bbad allocation'
     depth: 60
+  # zsh and systemd
+  - match: '^(?:\[\d+\] +(?:\+ )?\d+|zsh:) killed {2,}\S'
+    depth: 40
+  - match: 'Failed with result .oom-kill.|A process of this unit has been killed by the OOM killer'
 details:
   - 'memory_limit=(?P<memory_limit>\d[\w.]*)'
 remedy: |
@@ -100,6 +104,8 @@ examples:
   - log: 'Container server terminated: reason=Error exit_code=137 memory_limit=8Gi'
   - log: '/app/start.sh: line 7:    14 Killed                  python3 serve.py'
   - log: 'RuntimeError: bad allocation'
+  - log: "[1]    811 killed     python serve.py"
+  - log: "Mar 02 10:00:00 node-1 systemd[1]: llm.service: Failed with result 'oom-kill'."
 near_misses:
   - '        "OOMKilled": false,'
   - 'ImportError: /usr/lib/aarch64-linux-gnu/libgomp.so.1: cannot allocate memory in static TLS block'

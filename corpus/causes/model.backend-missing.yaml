@@ -14,6 +14,8 @@ signatures:
     any_level: true
   - match: 'triton_python_backend_stub is not found\. Searched paths'
     facts: {backend: python}
+  # The name is right, so the build lacks it.
+  - match: 'unexpected platform type ''?(?P<backend>pytorch|tensorflow|onnxruntime|tensorrt)_(?:libtorch|savedmodel|graphdef|onnx|plan)\b'
 tables:
   triton_images:
     vllm: YY.MM-vllm-python-py3
@@ -49,6 +51,8 @@ examples:
   - log: 'Warning  InternalError  12s (x9 over 2m)  v1beta1Controllers  no runtime found to support predictor with model type: {sklearn <nil>}'
   - log: "E0302 10:15:01.000100 1 model_lifecycle.cc:642] failed to load 'ranker' version 1: Not found: triton_python_backend_stub is not found. Searched paths: /opt/tritonserver/backends/python and /models/ranker"
     facts: {backend: python}
+  - log: "E0302 10:00:00.120000 1 model_repository_manager.cc:1519] unexpected platform type onnxruntime_onnx for ocr"
 near_misses:
   - 'I0302 10:15:01.000100 1 backend_model.cc:503] Adding default backend config setting: default-max-batch-size,4'
   - "E0302 10:15:01.000100 1 model_lifecycle.cc:642] failed to load 'ner' version 1: Unavailable: unable to find '/models/ner/1/model.onnx' for model instance 'ner'"
+  - "E0302 10:00:00.120000 1 model_repository_manager.cc:1519] unexpected platform type pytorch for ocr"

@@ -45,6 +45,9 @@ signatures:
     unless: 'will (?:use|be set)'
   - match: 'unexpected configuration maximum batch size|instance group \S+ of model \S+ (?:has kind|specifies|must)(?! KIND_GPU but no GPUs| invalid or unsupported gpu)'
     depth: 62
+  - match: 'the supplied chat template is not supported|chat template parsing error'
+    facts: {kind: chat, field: chat_template}
+    unless: 'falling back'
 details:
   - 'has no field named \\?"(?P<field>\w+)'
   - 'for field \\?"(?P<field>\w+)'
@@ -101,6 +104,7 @@ examples:
   - log: "E0302 10:15:01.000100 1 model_repository_manager.cc:1460] Poll failed for model directory 'ranker': must specify 'step' for ensemble 'ranker'"
     facts: {kind: ensemble}
   - log: "E0302 10:15:01.000100 1 model_repository_manager.cc:1460] Poll failed for model directory 'ranker': default priority level must be in range [1, 2] for ranker"
+  - log: "error: the supplied chat template is not supported: {% for m in messages %}"
 near_misses:
   - 'I0302 10:15:01.000100 1 model_config_utils.cc:681] Server side auto-completed config: name: "ner"'
   - "W0302 10:15:01.000100 1 onnxruntime.cc:813] autofilled max_batch_size to 4 for model 'ner' since batching is supported but no max_batch_size is specified in model configuration."

@@ -50,6 +50,7 @@ signatures:
     depth: 56
     unless: 'grpc'
   - match: 'Downloaded model files are still corrupted for'
+  - match: 'pickle exhausted before end of frame'
 details:
   - '(?:Load model from|could not parse ModelProto from) (?P<path>[\w./@+=-]*\w)'
 remedy: |
@@ -120,6 +121,7 @@ examples:
   - log: 'OSError: the checkpoint is corrupt'
   - log: 'safetensors_rust.SafetensorError: InvalidOffset'
   - log: "RuntimeError: Downloaded model files are still corrupted for acme/chat-8b after 3 attempts."
+  - log: "_pickle.UnpicklingError: pickle exhausted before end of frame"
 near_misses:
   - '_pickle.UnpicklingError: Weights only load failed. WeightsUnpickler error: Unsupported global: GLOBAL models.Net was not an allowed global by default.'
   - 'json.decoder.JSONDecodeError: Expecting value: line 1 column 1 (char 0)'

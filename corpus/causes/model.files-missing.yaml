@@ -75,6 +75,8 @@ signatures:
     depth: 48
   - match: 'Cannot locate source uri (?P<path>\S+) for PVC'
     facts: {kind: storage}
+  - match: 'unable to parse (?P<path>[^\s{]+) as a URL or as a local path'
+    facts: {kind: local}
 details:
   - 'Load model from (?P<path>\S+) failed'
   - "failed to open GGUF file '(?P<path>[^']+)'"
@@ -139,6 +141,7 @@ examples:
   - log: 'RuntimeError: Model file not found'
   - log: "Exception: Cannot locate source uri /mnt/pvc/ranker for PVC"
     facts: {kind: storage, path: /mnt/pvc/ranker}
+  - log: "ValueError: unable to parse /tmp/models/ab12/config.json as a URL or as a local path"
 near_misses:
   - "FileNotFoundError: [Errno 2] No such file or directory: 'nvidia-smi'"
   - "FileNotFoundError: [Errno 2] No such file or directory: '/proc/412/stat'"

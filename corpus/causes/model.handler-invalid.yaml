@@ -35,6 +35,9 @@ signatures:
   - match: 'incompatible (?:constructor|function) arguments'
     with: 'c_python_backend_utils'
     facts: {kind: triton}
+  # The loader's last try. Any other module that was missing on its first try tells more.
+  - match: 'No module named .ts\.torch_handler\./'
+    depth: 45
 details:
   - 'mismatched, expect: (?P<expected>\d+), got: (?P<got>\d+)'
 remedy: |
@@ -85,6 +88,7 @@ examples:
   - log: |
       TypeError: __init__(): incompatible constructor arguments. The following argument types are supported:
           1. c_python_backend_utils.Tensor(arg0: str, arg1: numpy.ndarray)
+  - log: "ModuleNotFoundError: No module named 'ts.torch_handler./srv/handlers/object_detector'"
 near_misses:
   - "ModuleNotFoundError: No module named 'ts.torch_handler.handler'"
   - |

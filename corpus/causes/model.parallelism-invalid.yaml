@@ -27,6 +27,11 @@ signatures:
     depth: 70
   - match: 'No enough gpu devices for model: ?(?P<model>[\w.-]+) parallelLevel: ?(?P<size>\d+)'
     facts: {kind: gpus}
+  # vLLM only warns, and then waits for Ray to find them.
+  - match: '^The number of required \w+ exceeds the total number of available \w+ in the placement group|^Tensor parallel size \((?P<size>\d+)\) exceeds available GPUs \((?P<gpus>\d+)\)'
+    facts: {kind: gpus}
+    depth: 68
+    any_level: true
 derive:
   fitting_sizes: >-
     {%- if heads -%}
@@ -72,7 +77,10 @@ examples:
       AssertionError
   - log: "org.pytorch.serve.wlm.WorkerInitializationException: No enough gpu devices for model:chat parallelLevel:4"
     facts: {size: "4", kind: gpus}
+  - log: "WARNING 03-02 10:00:00 [ray_utils.py:342] Tensor parallel size (4) exceeds available GPUs (2). This may result in Ray placement group allocation failures."
 near_misses:
   - 'INFO 03-02 10:15:01 [parallel_state.py:1004] rank 0 in world size 2 is assigned as DP rank 0, PP rank 0, TP rank 0'
-  - 'WARNING 03-02 10:15:01 [ray_utils.py:340] The number of required GPUs exceeds the total number of available GPUs in the placement group.'
+  - |
+    WARNING 03-02 10:15:01 [ray_utils.py:340] The number of required GPUs exceeds the total number of available GPUs in the placement group.
+    INFO:     Application startup complete.
   - 'ValueError: `height` and `width` have to be divisible by 8 but are 513 and 512.'

@@ -46,6 +46,8 @@ signatures:
     depth: 60
     facts: {kind: operator}
   - match: 'No processor registered for architecture: '
+  # A kind of adapter that the server cannot apply.
+  - match: 'is unsupported LoRA weight|vLLM does not (?:yet )?support (?:DoRA|LoRA bias|Activated LoRA|QALoRA|block-diagonal LoRA|layer_replication|init_lora_weights)|vLLM only supports modules_to_save being|Adapter bias is not supported|is not supported for LoRA\.'
 details:
   - 'max supported IR version: (?P<max_ir>\d+)'
 remedy: |
@@ -107,6 +109,8 @@ examples:
   - log: "ValueError: Tokenizer class 'AcmeTokenizer' specified in the tokenizer config was not found."
     facts: {feature: AcmeTokenizer}
   - log: "ValueError: No processor registered for architecture: ['AcmeVisionForCausalLM']."
+  - log: "ValueError: base_model.model.lm_head.weight is unsupported LoRA weight"
+  - log: "ValueError: vLLM does not yet support DoRA."
 near_misses:
   - 'WARNING 03-02 10:15:01 [utils.py:78] AcmeForCausalLM has no vLLM implementation, falling back to Transformers implementation.'
   - '[TRT] [I] No importer registered for op: GridSample. Attempting to import as plugin.'

@@ -53,6 +53,18 @@ signatures:
     any_level: true
   - match: '\*\*\* Aborted at \d+ \(unix time\)|A fatal error has been detected by the Java Runtime|^(?-i:Aborted)\s*$|\d+ +(?-i:Aborted) {2,}\S'
     depth: 27
+  # zsh's names for the signals, and any other that dumps core.
+  - match: '^(?:\[\d+\] +(?:\+ )?\d+|zsh:) IOT instruction'
+    facts: {signal: SIGABRT}
+    depth: 36
+  - match: '\(core dumped\)|Main process exited, code=dumped'
+    depth: 27
+  - match: 'Main process exited, code=\w+, status=11/SEGV'
+    facts: {signal: SIGSEGV}
+  - match: 'Raylet is terminated\. Termination is unexpected|^Raylet is terminated: .{0,120}Termination is unexpected'
+    encloses: true
+    any_level: true
+    depth: 27
 remedy: |
   Find the library that crashes. Set this, let it fail again, and read the top frame in `kubectl logs {{ target }} --previous`:
 
@@ -81,6 +93,10 @@ examples:
   - log: 'Container server terminated: reason=Error exit_code=134'
   - log: 'Floating point exception (core dumped)'
   - log: '# A fatal error has been detected by the Java Runtime Environment:'
+  - log: "[1]    811 IOT instruction (core dumped)  python serve.py"
+  - log: "Trace/breakpoint trap (core dumped)"
+  - log: "Mar 02 10:00:00 node-1 systemd[1]: llm.service: Main process exited, code=killed, status=11/SEGV"
+  - log: "(raylet) Raylet is terminated. Termination is unexpected. Possible reasons include: (1) SIGKILL by the user or system OOM killer, (2) Invalid memory access from Raylet causing SIGSEGV or SIGBUS"
 near_misses:
   - 'Signal (15) received.'
   - '(3) The worker is crashed unexpectedly due to SIGSEGV or other unexpected errors.'

@@ -35,6 +35,10 @@ signatures:
     with: 'modeling_(?:\w*bert\w*|electra|mpnet|clip)\.py'
   - match: 'prompt is too long|(?:sequence|prompt|input|context) length .{0,40}(?:exceeds?|is (?:longer|greater) than) (?:the )?(?:model.s )?max|Input length of input_ids is \d+, but `max_length` is set'
     depth: 58
+  # Ollama cuts the prompt, and answers as if nothing were amiss.
+  - match: '^truncating input prompt'
+    any_level: true
+  - match: 'input (?:\((?P<tokens>\d+) tokens\) )?is too large to process\. increase the physical batch size(?: \(current batch size: (?P<limit>\d+))?'
 details:
   - 'you requested (?P<tokens>\d+) tokens'
   - 'request has (?P<tokens>\d+) input tokens'
@@ -85,6 +89,8 @@ examples:
     facts: {limit: "8191", tokens: "9100"}
   - log: "ValueError: Input of 700 tokens exceeds the embedding input budget of 512 tokens with truncate=NONE."
     facts: {limit: "512", tokens: "700"}
+  - log: "time=2026-03-02T10:00:00.000Z level=WARN source=runner.go:129 msg=\"truncating input prompt\" limit=4096 prompt=9100 keep=4 new=4096"
+  - log: "0.11.606.017 E srv    send_error: task id = 4, error: input (151 tokens) is too large to process. increase the physical batch size (current batch size: 64)"
 near_misses:
   - "ValueError: The model's max seq len (32768) is larger than the maximum number of tokens that can be stored in KV cache (9000)."
   - "Token indices sequence length is longer than the specified maximum sequence length for this model (700 > 512). Running this sequence through the model will result in indexing errors"

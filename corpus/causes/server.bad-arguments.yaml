@@ -49,6 +49,8 @@ signatures:
     depth: 46
   - match: 'as env ''\w*TASK''|Task couldn''t be inferenced from|(?:Error|Exception)\b.{0,120}(?:environment|env) var(?:iable)? \W?[A-Z_]{4,}\W? (?:is |was )?(?:not set|required|missing|must be set)|(?:Error|Exception)\b.{0,120}\b(?-i:[A-Z][A-Z_]{3,})\W? (?:environment|env) var(?:iable)? (?:is |was )?(?:not set|required|missing|must be set)|Missing required environment variable'
     depth: 52
+  - match: 'Failed to load bento or import service '
+    depth: 48
 remedy: |
   {% if problem == 'service-link' -%}
   Kubernetes sets `NAME_PORT=tcp://...` for every Service in the namespace, and the server reads one of these as its own
@@ -109,6 +111,7 @@ examples:
   - log: "TypeError: FastAPI.__call__() missing 1 required positional argument: 'send'"
   - log: 'error: invalid argument: --fast'
   - log: 'ValueError: MODEL_ID environment variable is not set'
+  - log: "Error: [serve] `serve` failed: Failed to load bento or import service 'service:Ocr'."
 near_misses:
   - "nvcc fatal   : unrecognized option '--threads'"
   - "[2025-03-02 10:15:01] Warning: Target model's context_length (8192) is greater than the derived context_length (2048)."

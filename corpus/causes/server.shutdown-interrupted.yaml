@@ -17,6 +17,9 @@ signatures:
   - match: 'Exit timeout expired\. Exiting immediately'
     depth: 25
     facts: {phase: drain}
+  # A native handler that prints a backtrace for any signal, and SGLang when its children are stopped before it is.
+  - match: '^Signal Received: 15 \(Terminated\)|Child process unexpectedly failed with (?:an )?exit ?code[= ]-?15\b'
+    any_level: true
 remedy: |
   Find out what stopped the pod:
 
@@ -56,6 +59,8 @@ examples:
       asyncio.exceptions.CancelledError
   - log: "ERROR:    Cancel 3 running task(s), timeout graceful shutdown exceeded"
   - log: "E0302 10:15:01.100000 1 main.cc:520] failed to stop server: Internal - Exit timeout expired. Exiting immediately."
+  - log: "Signal Received: 15 (Terminated)"
+  - log: "[2026-03-02 10:00:00] Child process unexpectedly failed with exitcode=15. pid=640"
 near_misses:
   - |
     Traceback (most recent call last):
