@@ -1,0 +1,167 @@
+"""A failure is seen by its form, in words that no cause knows."""
+
+import json
+
+import pytest
+
+from tests.classifier.support import causes, evidence, scan, traceback
+
+BROKE = "the widget broke"
+ANSWERED = 'INFO:     10.0.0.8:5000 - "POST /embed HTTP/1.1" 200 OK\n'
+FAILED = 'INFO:     10.0.0.8:5000 - "POST /embed HTTP/1.1" 500 Internal Server Error\n'
+BAR = "Batches:  29%|##        | 29/100 [00:14<00:09,  2.01it/s]"
+
+
+@pytest.mark.parametrize(
+    ("error", "information", "runtime"),
+    [
+        ("[2026-03-02 10:00:00,123 E 88 88] (raylet) a.cc:84: ", "[2026-03-02 10:00:00,123 I 88 88] a.cc:84: ", "ray"),
+        ("ERROR 2026-03-02 10:00:00,123 controller 55 -- ", "INFO 2026-03-02 10:00:00,123 proxy 10.0.0.4 -- ", "ray"),
+        ("2026-03-02T10:00:00Z E 1 server.cc:641] ", "2026-03-02T10:00:00Z I 1 server.cc:641] ", "triton"),
+        ("[03/02/2026-10:00:00] [TRT-LLM] [RANK 0] [E] ", "[03/02/2026-10:00:00] [TRT-LLM] [I] ", "tensorrt-llm"),
+        ("ERROR 2026-03-02 10:00:00.123 nim_sdk.py:120] ", "INFO 2026-03-02 10:00:00.123 nim_sdk.py:120] ", "nim"),
+        ("2026-03-02 10:00:00.1: E tensorflow_serving/a.cc:37] ", "I tensorflow_serving/a.cc:37] ", "tfserving"),
+        ("2026-03-02T10:00:00.1Z ERROR dynamo_llm::http: ", "2026-03-02T10:00:00.1Z  INFO dynamo_llm: ", "dynamo"),
+        ("2026-03-02T10:00:00.1Z ERROR text_embeddings_core::infer: ", "INFO text_embeddings_core: ", "tei"),
+        ("2026-Mar-02 10:00:00.0123 5:5 ERROR  NRT:nrt_init  ", "2026-Mar-02 10:00:00.0123 5:5 INFO  NRT:a  ", None),
+        ("[ERROR] GE(12,python):2026-03-02-10:00:00.1.4 ", "[INFO] GE(12,python):2026-03-02-10:00:00.1.4 ", None),
+    ],
+)
+def test_a_loggers_level_and_runtime_are_read(error, information, runtime):
+    (incident,) = scan(error + BROKE)
+    assert incident.title.endswith(BROKE)
+    assert incident.runtime == runtime
+    assert scan(f"{information}failed to open the widget: bad magic") == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[2026-03-02 10:00:00 TP0] Failed to load the widget",
+        "2026/03/02 10:00:00 failed to open the widget: bad magic",
+        "2026/03/02 10:00:00 routes.go:120: widget load failed: bad magic",
+        "llama_init_from_model: failed to initialize the context: no widget",
+    ],
+)
+def test_a_sentence_that_reports_a_failure_needs_no_level(line):
+    assert causes(line) == ["unknown"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Failed to load the fast widget, falling back to the slow one",
+        "2026/03/02 10:00:00 unable to read widget.toml: using the defaults",
+        "Requests failed: 0",
+        "llm-1 exited with code 0",
+        "Mar 02 10:00:00 node-1 systemd[1]: llm.service: Main process exited, code=exited, status=143/n/a",
+    ],
+)
+def test_a_sentence_that_only_resembles_one_is_nothing(line):
+    assert causes(line) == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "/src/ggml.c:1234: GGML_ASSERT(a->ne[2] == b->ne[0]) failed",
+        "python: /src/a.cpp:12: void f(): Assertion `x > 0' failed.",
+        "fatal error: concurrent map writes",
+        "[node-1:811] *** Process received signal ***",
+        "Mar 02 10:00:00 node-1 systemd[1]: llm.service: Main process exited, code=exited, status=1/FAILURE",
+        "2026-03-02 10:00:00,000 INFO exited: llm (exit status 1; not expected)",
+        "llm-1 exited with code 1",
+    ],
+)
+def test_a_crash_banner_is_critical_alone_and_fallout_after_an_exception(line):
+    assert [each.severity for each in scan(line)] == ["critical"]
+    assert [each.title for each in scan(traceback("KeyError: 'a'", at_start=True) + line)] == ["KeyError: 'a'"]
+
+
+@pytest.mark.parametrize("bars", [BAR, f"{BAR}\r{BAR}", "12it [00:14,  1.20s/it]"])
+@pytest.mark.parametrize("error", [f"2026-03-02 10:00:00,000 ERROR {BROKE}", "Failed to load the widget"])
+def test_an_error_glued_to_a_progress_bar_is_the_same_error(bars, error):
+    assert [each.fingerprint for each in scan(bars + error)] == [scan(error)[0].fingerprint]
+
+
+def test_a_traceback_cut_after_its_raise_is_named_by_that():
+    cut = 'Traceback (most recent call last):\n  File "/app/a.py", line 4, in load\n    raise ValueError("{}")\n'
+    assert causes(cut.format("No CUDA GPUs are available")) == ["gpu.not-visible"]
+    assert causes(cut.format(BROKE)) == ["unknown"]
+
+
+@pytest.mark.parametrize(
+    ("failed", "answered", "severities"),
+    [(1, 0, ["warning"]), (1, 50, []), (3, 3, ["error"]), (6, 100, ["error"]), (6, 1000, ["warning"])],
+)
+def test_5xx_are_weighed_by_their_share_of_requests(failed, answered, severities):
+    assert [each.severity for each in scan(FAILED * failed + ANSWERED * answered)] == severities
+
+
+def test_gins_5xx_are_one_incident_however_they_are_padded():
+    line = '[GIN] 2026/03/02 - 10:00:00 | 500 | {:>13} |       10.0.0.4 | POST     "/api/chat"\n'
+    (incident,) = scan("".join(map(line.format, ("1m0s", "47.905534692s", "495.6ms"))))
+    assert (incident.title, incident.count) == ("POST /api/chat failed with status 500", 3)
+
+
+def warnings(text, pause=5, between=""):
+    return "".join(f"2026-03-02 10:00:{pause * n:02},000 WARNING {text}\n{between}" for n in range(8))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("Could not find the widget, retrying", "unknown"), ("CUDA out of memory", "gpu.out-of-memory")]
+)
+def test_a_warning_that_repeats_counts_only_while_nothing_gets_on(text, cause):
+    assert [(each.cause.id, each.count, each.severity) for each in scan(warnings(text))] == [(cause, 8, "warning")]
+    assert scan(warnings(text, between=ANSWERED)) == []
+    assert scan(warnings(text, pause=0)) == []
+
+
+def described(conditions):
+    rows = (f"    {key.title() + ':':10}{value}\n" for each in conditions for key, value in sorted(each.items()))
+    return "Status:\n  Conditions:\n" + "".join(rows)
+
+
+def as_yaml(conditions):
+    items = ("\n    ".join(f"{key}: {json.dumps(value)}" for key, value in each.items()) for each in conditions)
+    return "status:\n  conditions:\n" + "".join(f"  - {item}\n" for item in items)
+
+
+def as_json(conditions):
+    return json.dumps({"status": {"conditions": conditions}}, indent=4)
+
+
+IN_ORDER = [
+    {"type": "Active", "status": "False", "reason": "NoTraffic", "message": "The target is not receiving traffic."},
+    {"type": "DiskPressure", "status": "False", "reason": "KubeletHasNoDiskPressure"},
+    {"type": "ContainersReady", "status": "False", "reason": "PodCompleted"},
+    {"type": "RoutesReady", "status": "True"},
+]
+
+
+@pytest.mark.parametrize("form", [described, as_yaml, as_json])
+@pytest.mark.parametrize(("kind", "status"), [("PredictorReady", "False"), ("ReplicaFailure", "True")])
+def test_a_resources_failing_condition_is_a_failure(form, kind, status):
+    failing = {"type": kind, "status": status, "reason": "Broken", "message": BROKE}
+    assert scan(form(IN_ORDER)) == []
+    (incident,) = scan(form([*IN_ORDER[:2], failing, *IN_ORDER[2:]]))
+    assert evidence(incident) == f"Condition {kind} is {status}: Broken: {BROKE}"
+
+
+def test_a_cause_in_a_conditions_wrapped_message_is_named_once():
+    (incident,) = scan("""
+        status:
+          conditions:
+          - message: 'Revision "ocr-1" failed with message: RuntimeError: CUDA out
+              of memory.'
+            reason: RevisionFailed
+            status: "False"
+            type: Ready
+    """)
+    assert (incident.cause.id, incident.count) == ("gpu.out-of-memory", 1)
+
+
+def test_a_deployments_table_of_conditions_is_read():
+    table = "Conditions:\n  Type           Status  Reason\n  Progressing    {}   {}\n"
+    assert causes(table.format("True", "NewReplicaSetAvailable")) == []
+    assert len(scan(table.format("False", "ProgressDeadlineExceeded"))) == 1
