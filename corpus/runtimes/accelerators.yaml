@@ -1,7 +1,6 @@
 # The libraries under a server: TensorRT, AWS Neuron, Huawei Ascend and ROCm. They do not say which server it is.
 cues:
-  - '\bE[A-Z0-9]\d{4}(: |\[PID)'
-  - '\[F\d{3}\] '
+  - '\[PID: \d+\] \d{4}-'
 prefixes:
   - match: '\[TensorRT-LLM\]\[(?P<level>TRACE|DEBUG|INFO|WARNING|ERROR)\](?:\[\d+\])? '
   - match: '\[TRT\] \[(?P<level>[VIWEF])\] '
