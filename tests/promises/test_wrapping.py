@@ -1,6 +1,7 @@
 """How a log is wrapped, cut or sifted does not change its incidents."""
 
 import json
+from datetime import UTC, datetime
 from functools import cache
 from itertools import pairwise
 
@@ -87,6 +88,13 @@ def test_cutting_a_log_into_chunks_does_not_matter(paths, fractions, spread):
     cuts = sorted({0, len(lines), *(int(fraction * len(lines)) for fraction in fractions)})
     parts = [sifted(lines[start:end], start) for start, end in pairwise(cuts)]
     assert incidents_of(parts) == incidents_of([sifted(lines)])
+
+
+@pytest.mark.parametrize("untimed", [1, 49, 500])
+def test_a_chunk_has_the_last_time_of_any_of_its_lines(untimed):
+    lines = ["2026-03-02 09:00:00 a", "2026-03-02 09:00:05 b", "took 00:00:07", *["request served"] * untimed]
+    latest = ending_of(sifted(lines).chunk, catalog()).latest
+    assert latest == datetime(2026, 3, 2, 9, 0, 5, tzinfo=UTC).timestamp() * 1_000_000
 
 
 def assert_sifting_hides_nothing(lines):
