@@ -11,6 +11,7 @@ from classifier.starts.stalls import HUNG
 from ingest.timestamps import MINUTE
 
 _ENOUGH_REQUESTS = 5
+_LAST_MINUTES = 4 * MINUTE
 # A dead container is reported unready well within this time.
 _PROBE_LAG = 2 * MINUTE
 
@@ -37,6 +38,14 @@ def health_of(episode: EpisodeRecord, life: Life) -> Health:
 
 def served_nothing(episode: EpisodeRecord) -> bool:
     return episode.requests.failed >= _ENOUGH_REQUESTS and not episode.requests.answered
+
+
+def _has_stopped_serving(episode: EpisodeRecord, life: Life) -> bool:
+    """Whatever it answered at first, every request of the episode's last few minutes has failed."""
+    stop = (episode.end // MINUTE + 1) * MINUTE
+    minutes = range(max(episode.start // MINUTE * MINUTE, stop - _LAST_MINUTES), stop)
+    lately = life.requests_in(minutes if episode.end else range(0), {victim.container for victim in episode.victims})
+    return lately.failed >= _ENOUGH_REQUESTS and not lately.answered
 
 
 def was_refused(episode: EpisodeRecord) -> bool:
@@ -80,9 +89,11 @@ def _while_failing(episode: EpisodeRecord, victims: list[Victim], life: Life) ->
         return "degraded"
     if all(victim.halted for victim in victims):
         return "degraded" if any(_lives_on(victim, episode, life) for victim in victims) else "down"
-    if any(_served_meanwhile(victim, episode, life) for victim in victims):
+    fails_all = served_nothing(episode) or _has_stopped_serving(episode, life)
+    since = max(episode.start, episode.end - (_LAST_MINUTES - MINUTE if fails_all else EPISODE_GAP))
+    if any(_served_since(since, victim, episode, life) for victim in victims):
         return "degraded"
-    if served_nothing(episode) or episode.requests.failed >= max(_ENOUGH_REQUESTS, episode.count):
+    if fails_all or episode.requests.failed >= max(_ENOUGH_REQUESTS, episode.count):
         return "down"
     return "degraded" if any(life.pods.readiness(victim.pod) == "ready" for victim in victims) else None
 
@@ -100,9 +111,7 @@ def _lives_on(victim: Victim, episode: EpisodeRecord, life: Life) -> bool:
     return life.clock.now >= sure_from
 
 
-def _served_meanwhile(victim: Victim, episode: EpisodeRecord, life: Life) -> bool:
-    """Says whether it answered a request lately, since the episode began."""
+def _served_since(since: int, victim: Victim, episode: EpisodeRecord, life: Life) -> bool:
     successes = life.signs("success", victim.pod, victim.container)
-    since = max(episode.start, episode.end - EPISODE_GAP)
     first_failure = Moment(since, victim.last.run, episode.lead.sample.position)
     return next(successes.after(first_failure), None) is not None

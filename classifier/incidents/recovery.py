@@ -38,9 +38,9 @@ def mended(victim: Victim, episode: EpisodeRecord, life: Life) -> Recovery | Non
         return None  # Whatever its log says, it gets no requests.
     found = [_ready_again(victim, episode, life), _went_on_serving(victim, episode, life)]
     if readiness == "going":
-        found.append(_removed(victim, life))
+        found += [_removed(victim, life), _succeeded_since(victim, life)]
     elif not readiness:
-        found += _replaced(victim, episode, life)
+        found += [_initialised(victim, life), *_replaced(victim, episode, life)]
     return min(filter(None, found), key=lambda recovery: (not recovery.at, recovery.proven), default=None)
 
 
@@ -84,11 +84,31 @@ def _removed(victim: Victim, life: Life) -> Recovery | None:
     return Recovery(ready, ready) if (ready := min(times, default=0)) else None
 
 
+def _succeeded_since(victim: Victim, life: Life) -> Recovery | None:
+    """A Job's pod is never ready for long, but a later one may do its work."""
+    marks = (mark for pod in life.pods.names if pod != victim.pod for mark in life.pods.marks(pod))
+    done = min((mark.time for mark in marks if "succeeded" in mark.facts and mark.time > victim.last.time), default=0)
+    return Recovery(done, done) if done and victim.last.time else None
+
+
+def _initialised(victim: Victim, life: Life) -> Recovery | None:
+    """An init container ran again, and after its last line a server in the pod began and became ready."""
+    own = [start for start in life.starts_by_pod.get(victim.pod, ()) if start.summary.run.container == victim.container]
+    last = max(own, key=lambda start: start.summary.latest, default=None)
+    if not last or last.is_server or not victim.last.time or last.began.time <= victim.last.time:
+        return None
+    ready = life.signs("ready", victim.pod).after(victim.last)
+    time = next((sign.moment.time for sign in ready if sign.since and sign.since.time >= last.summary.latest), 0)
+    return Recovery(time, time) if time else None
+
+
 def _replaced(victim: Victim, episode: EpisodeRecord, life: Life) -> list[Recovery | None]:
     """With no word from Kubernetes, a pod that has not tried again may be gone, and then the others count."""
     if next(life.signs("began", victim.pod, victim.container).after(victim.last), None):
         return []
-    others = (sign for sign in life.signs("ready", None, victim.container).after(victim.last) if sign.pod != victim.pod)
+    # A pod that failed with it, and has started again, stands in only for itself.
+    failed = {each.pod for each in episode.victims}
+    others = (sign for sign in life.signs("ready", None, victim.container).after(victim.last) if sign.pod not in failed)
     successor = next((sign.moment.time for sign in others if _began_after(sign, victim)), 0)
     found = [Recovery(successor, successor) if successor else None]
     # One that still logs is still there. One that does not may be backing off.

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -108,8 +109,16 @@ def _hangs(start: Start, life: Life, catalog: Catalog) -> Iterator[Unlogged]:
             holding.stuck |= beat.kind == "stuck"
             if time <= holding.due:
                 holding.last = beat
-    if holding:
+    if holding and not _has_finished_batch(start, holding):
         yield _hang(start, holding, ONGOING, catalog)
+
+
+def _has_finished_batch(start: Start, holding: _Holding) -> bool:
+    """A batch job's engine falls silent with no line of zeros, and its program goes on to other things."""
+    if holding.stuck or start.ready or any(beat.kind in REQUESTS for beat in start.beats):
+        return False
+    ending = start.summary.ending
+    return ending is not None and ending.progress_position > holding.last.position
 
 
 def _in_order(beats: list[Beat]) -> list[tuple[int, Beat]]:
@@ -178,13 +187,18 @@ def _counts_against(tally: Tally, start: Start) -> bool:
 
 
 def _was_replaced(start: Start, life: Life) -> bool:
-    """With no word from Kubernetes, a silent pod whose successor began as it fell silent was most likely deleted."""
+    """With no word from Kubernetes, a silent pod whose successor came as it fell silent was most likely deleted."""
     summary = start.summary
     if life.pods.readiness(summary.run.pod) or not summary.run.pod or start.next_run:
         return False
     last_line = Moment(summary.latest, summary.run.key, (0, 0, 0))
-    successor = next((sign for sign in life.signs("began").after(last_line) if sign.pod != summary.run.pod), None)
-    return bool(successor and successor.moment.time < summary.latest + life.clock.stalled_after)
+    signs = list(islice((sign for sign in life.signs("began").after(last_line) if sign.pod != summary.run.pod), 1))
+    if start.was_ready:
+        # A rolling update deletes a serving pod once a younger one is ready.
+        just_before = Moment(summary.latest - MINUTE, summary.run.key, (0, 0, 0))
+        ready = (sign for sign in life.signs("ready").after(just_before) if sign.pod != summary.run.pod)
+        signs += islice((sign for sign in ready if sign.since and sign.since.time > start.began.time + start.took), 1)
+    return any(sign.moment.time < summary.latest + life.clock.stalled_after for sign in signs)
 
 
 def _bare(line: Evidence, catalog: Catalog) -> Evidence:

@@ -20,6 +20,7 @@ status:
   - '^Container \S+ spec: (?P<spec>.*)'
   - '^Pod status: reason=(?P<pending>Pending|ContainerCreating|PodInitializing)\b'
   - '^Pod has done its (?P<completed>work)$'
+  - '^Pod has (?P<succeeded>succeeded)$'
   - {match: '^Status: +(?P<completed>Succeeded)\s*$', cue: succeeded}
   # The cluster autoscaler, and Karpenter.
   - '(?P<node_coming>pod triggered scale-up|Pod should schedule on)'

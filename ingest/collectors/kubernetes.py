@@ -124,6 +124,11 @@ def _get(value: object, *path: str) -> Any:
     return value
 
 
+def _is_of_job(pod: Mapping[str, Any]) -> bool:
+    """A server's pod also ends as Succeeded, when it is deleted and stops in order."""
+    return any(_get(owner, "kind") == "Job" for owner in _each(pod, "metadata", "ownerReferences"))
+
+
 def _each(value: object, *path: str) -> list[Object]:
     items = _get(value, *path)
     return [item for item in items[:MAX_ITEMS] if isinstance(item, dict)] if isinstance(items, list) else []
@@ -210,6 +215,8 @@ def _pod_statements(pod: Object, containers: list[Object]) -> Iterator[tuple[str
     # An evicted or failed pod stays listed, but nothing waits for it to be ready.
     if _get(pod, "status", "phase") in ("Succeeded", "Failed"):
         yield "", "finished", "Pod has finished", changed
+    if _get(pod, "status", "phase") == "Succeeded" and _is_of_job(pod):
+        yield "", "succeeded", "Pod has succeeded", changed
     for status in _each(pod, "status", "containerStatuses"):
         if _get(status, "state", "terminated", "exitCode") == 0 and len(containers) > 1:
             when = _get(status, "state", "terminated", "finishedAt")

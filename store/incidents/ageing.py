@@ -5,6 +5,7 @@ from datetime import timedelta
 import sqlalchemy as sa
 
 from classifier.incidents import wording
+from classifier.starts.stalls import HUNG, STALLED
 from ingest.timestamps import MINUTE
 from store.database.connection import now_of
 from store.database.tables import incidents, mute_rules, queue, runs, workloads
@@ -44,7 +45,9 @@ def resolve_quiet(connection: sa.Connection, quiet_for: timedelta, silent_after:
     )
     # An old log that was just loaded gets its full time in view.
     is_quiet = sa.func.greatest(column.active_at, column.created_at, column.status_at) < sa.func.now() - quiet_for
-    _resolve(connection, is_quiet & ~in_doubt, f"no failure for {wording.duration(quiet_for)}")
+    # A stall is one failure, however long it lasts.
+    is_stuck = column.cause.in_((HUNG, STALLED)) & column.condition.is_not_distinct_from("down")
+    _resolve(connection, is_quiet & ~in_doubt & ~is_stuck, f"no failure for {wording.duration(quiet_for)}")
 
 
 def _resolve(connection: sa.Connection, condition: sa.ColumnElement[bool], why: str) -> None:

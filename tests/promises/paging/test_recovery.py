@@ -186,3 +186,51 @@ def test_a_backlog_does_not_reopen_what_was_resolved_after_it_was_logged(timelin
     timeline.site.patch(timeline.incidents()[0], status="resolved")
     timeline.log(START + CRASH, life=3, behind=300)
     assert [(each["count"], each["status"]) for each in timeline.incidents()] == [(4, "resolved")]
+
+
+def test_a_pod_that_starts_again_does_not_mend_its_dead_sibling(timeline):
+    for number in (0, 1):
+        timeline.log(START + READY + request() + CRASH, pod=name(OLD, number))
+    timeline.wait(2)
+    assert timeline.state() == [(MISSING, "critical", "down", "open")]
+    timeline.log(START + READY, pod=name(OLD, 1), life=1)
+    timeline.serve(3, request(), pod=name(OLD, 1), life=1)
+    assert timeline.state() == [(MISSING, "critical", "degraded", "open")]
+
+
+def test_an_init_container_has_recovered_once_the_server_starts(timeline):
+    for life in range(3):
+        timeline.log(CRASH, container="fetch", life=life)
+        timeline.wait(0.5)
+    timeline.log("downloaded", container="fetch", life=3)
+    timeline.wait(1)
+    assert timeline.state() == [(MISSING, "critical", "down", "open")]
+    timeline.log(START + READY)
+    timeline.wait(12, tick=120)
+    assert timeline.messages == [("new", MISSING), ("ended", MISSING)]
+
+
+def job(name, **options):
+    found = pod(name, **options)
+    found["metadata"] |= {"labels": {}, "ownerReferences": [{"kind": "Job", "name": name.rpartition("-")[0]}]}
+    return found
+
+
+def test_a_cron_job_has_recovered_once_a_later_run_succeeds(timeline):
+    timeline.log(CRASH, pod="report-29012345-x7k2p")
+    timeline.tell(job("report-29012345-x7k2p", phase="Failed", state=ended(1, int(timeline.now))))
+    timeline.wait(5)
+    now = int(timeline.now)
+    done = ended(0, now, "Completed")
+    timeline.tell(job("report-29012350-x7k2q", created=now - 5, since=now, phase="Succeeded", state=done))
+    timeline.wait(12, tick=120)
+    assert timeline.messages == [("new", MISSING), ("ended", MISSING)]
+
+
+def test_a_server_that_answered_at_first_and_now_fails_every_request_is_down(timeline):
+    failure = request(500) + "ERROR:    Exception in ASGI application\n" + traceback("KeyError: 'user'")
+    timeline.log(START + READY + failure + request())
+    timeline.serve(2, failure * 10)
+    assert timeline.state() == [("unknown", "error", "degraded", "open")]
+    timeline.serve(4, failure * 10)
+    assert timeline.state() == [("unknown", "critical", "down", "open")]

@@ -149,3 +149,29 @@ def test_an_error_that_a_start_never_gets_past_is_what_keeps_it_down(timeline, t
     timeline.wait(9)
     assert [(cause, severity) for cause, severity, _, _ in timeline.state()] == left
     assert timeline.messages == [("new", cause) for cause, _ in left]
+
+
+def test_a_hang_does_not_resolve_for_being_quiet(timeline):
+    start_serving(timeline)
+    timeline.tell(pod(ready=True))
+    timeline.serve(4, statistics(0, 24))
+    timeline.wait(26 * 60, each=lambda: timeline.log(statistics(0, 24)), tick=7200)
+    assert timeline.messages == [("new", HUNG)]
+
+
+def test_a_batch_job_that_has_done_its_work_has_not_hung(timeline):
+    timeline.log("INFO 03-14 12:00:00 [llm_engine.py:1] Initializing a V1 LLM engine\n" + statistics(400, 24))
+    timeline.log("wrote results.jsonl")
+    timeline.wait(30, tick=300)
+    assert timeline.incidents() == []
+
+
+def test_a_busy_pod_that_a_rolling_update_removes_without_a_word_has_not_hung(timeline):
+    old, new = "vision-6486568f56-x7k2p", "vision-7d9c5b8f44-b4m9q"
+    start_serving(timeline, pod=old)
+    timeline.wait(1)
+    timeline.log(VLLM + shard(1), pod=new)
+    timeline.serve(3, statistics(400, 24), pod=old)
+    timeline.log(VLLM_READY, pod=new)
+    timeline.serve(15, statistics(400, 24), pod=new)
+    assert timeline.incidents() == []
