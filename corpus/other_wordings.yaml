@@ -1,4 +1,4 @@
-# What the second opinion learns from, besides the causes' examples: each cause as some other program might put it,
+# What the second opinion goes by, besides the causes' examples: each cause as some other program might put it,
 # and under `unknown` failures that have no cause in the catalog. Written and labelled by a model; none is a real log.
 access.file-permission:
   - "cannot write to the cache folder: the user lacks write permission"

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -15,10 +16,24 @@ from ingest.matching.sieve import cache_path, write_cache
 CORPUS = Path(corpus.__file__).parent
 # What is cached depends on these too.
 _CODE = (Path(schema.__file__), Path(__file__).with_name("parsing.py"), Path(cues.__file__))
+T = TypeVar("T")
 
 
 class CatalogError(Exception):
     """Says what is wrong with the files, a problem a line, each as `file:line: what`."""
+
+
+def read_corpus_file(name: str, shape: type[T]) -> T:
+    """Reads one of the files beside the causes and runtimes."""
+    import yaml
+
+    return msgspec.convert(
+        yaml.load((CORPUS / name).read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)), shape
+    )
+
+
+def is_built_in(cause_id: str) -> bool:
+    return (CORPUS / "causes" / f"{cause_id}.yaml").is_file()
 
 
 def cause_files(folder: Path) -> list[Path]:
@@ -33,7 +48,7 @@ def load_catalog(own_causes: Path | None = None) -> Catalog:
     causes = cause_files(CORPUS / "causes") + (cause_files(own_causes) if own_causes else [])
     runtimes = sorted((CORPUS / "runtimes").glob("*.yaml"))
     try:
-        sources = [path.read_bytes() for path in (*causes, *runtimes, *_CODE)]
+        sources = [path.read_bytes() for path in (*causes, *runtimes, CORPUS / "remedies.yaml", *_CODE)]
     except OSError as error:
         raise CatalogError(f"{error.filename}: {error.strerror}") from None
     content = b"\0".join(sources)

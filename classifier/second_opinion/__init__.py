@@ -1,4 +1,5 @@
-"""The second opinion: a linear model over words, for the failures that no signature names.
+"""The second opinion, for the failures that no signature names.
 
-`training` needs scikit-learn. What it gives is plain data, which `model` applies without it.
+`resemblance` says what one is like, and needs no training. `training` needs scikit-learn and learns from operators'
+corrections. What it gives is plain data, which `model` applies without it.
 """

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from itertools import pairwise
 
 import msgspec
@@ -17,8 +18,9 @@ _FILLER = re.compile(
     "the|an|is|are|was|were|be|been|to|of|in|on|at|for|with|and|or|this|that|its?|by|from|as|ha[sd]|have"
 )
 _STEM_LETTERS = 6
-_MOST_CANDIDATES = 3
+MOST_CANDIDATES = 3
 _LEAST_CANDIDATE = 0.1
+_LEAST_TAUGHT_SHARE = 0.5
 
 
 def terms_of(text: str) -> list[str]:
@@ -37,7 +39,17 @@ class Model(msgspec.Struct, forbid_unknown_fields=True):
     slope: float = 1.0
     offset: float = 0.0
     threshold: float = 2.0
-    """The confidence from which it names a cause."""
+    """The confidence from which it is sure."""
+    taught: dict[str, list[str]] | None = None
+    """The terms of the corrections, by the cause that they gave. The first release's files do not say."""
+
+    def infer_taught(self, catalog_terms: Collection[str]) -> None:
+        """For a file that does not say: a term that the catalog lacks can only have come from a correction."""
+        self.taught = defaultdict(list)
+        for term, (_, weights) in self.terms.items():
+            for index, weight in weights if term not in catalog_terms else ():
+                if weight > 0:
+                    self.taught[self.causes[index]].append(term)
 
     def scores(self, text: str) -> list[tuple[float, str]]:
         """Gives the causes, best first."""
@@ -56,16 +68,29 @@ class Model(msgspec.Struct, forbid_unknown_fields=True):
         """Gives the likeliest known causes, each with its lead over its best rival, which may be `unknown`."""
         scores = self.scores(text)
         leads = [(score - scores[at == 0][0], cause) for at, (score, cause) in enumerate(scores) if cause != UNKNOWN]
-        return leads[:_MOST_CANDIDATES]
+        return leads[:MOST_CANDIDATES]
 
     def confidence(self, lead: float) -> float:
         return 1 / (1 + math.exp(min(50, -self.slope * lead - self.offset)))
 
     def judge(self, text: str) -> Verdict:
         ranked = [Candidate(cause, self.confidence(lead)) for lead, cause in self.leads(text)]
-        if ranked[0].confidence >= self.threshold:
+        if ranked[0].confidence >= self.threshold and self._rests_on_corrections(text, ranked[0].id):
             return Verdict(ranked[0].id, "model", round(min(ranked[0].confidence, 0.99), 2))
         likely = [
             Candidate(each.id, round(each.confidence, 2)) for each in ranked if each.confidence >= _LEAST_CANDIDATE
         ]
         return Verdict(UNKNOWN, "rule", 0.0, likely)
+
+    def _rests_on_corrections(self, text: str, cause: str) -> bool:
+        """Whether the words that speak for the cause are mostly ones that operators gave it to."""
+        index, taught = self.causes.index(cause), set((self.taught or {}).get(cause, ()))
+        support = {
+            term: self.terms[term][0] * weight
+            for term in terms_of(text)
+            if term in self.terms
+            for at, weight in self.terms[term][1]
+            if at == index and weight > 0
+        }
+        from_corrections = sum(weight for term, weight in support.items() if term in taught)
+        return from_corrections > _LEAST_TAUGHT_SHARE * sum(support.values())

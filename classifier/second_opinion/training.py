@@ -1,25 +1,26 @@
-"""Trains the second opinion, and calibrates it on sources that it was not trained on. The result is reproducible."""
+"""Trains the second opinion, calibrates it, and tests it on sources that had no part in either. It is reproducible."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import yaml
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 from sklearn.svm import LinearSVC
 
 from classifier.catalog import Catalog
-from classifier.catalog.loading import CORPUS
 from classifier.incidents.incident import UNKNOWN
 from classifier.scan import scan_text
 from classifier.second_opinion.model import Model, Terms, terms_of
+from classifier.second_opinion.resemblance import other_wordings
 
 PRECISION = 0.95
 # Of the failures that no signature names, most have no cause in the catalog at all.
 _UNKNOWN_SHARE = 0.7
 _FOLDS = 5
+_TESTED_ONE_IN = 4
 _LEAST_NAMED = 20
 _LEAST_WEIGHT = 0.03
 
@@ -37,7 +38,7 @@ class Lesson(NamedTuple):
 class Trained(NamedTuple):
     model: Model
     held_out: int
-    named: int
+    sure: int
     right: int
 
 
@@ -47,14 +48,34 @@ def corpus_lessons(catalog: Catalog) -> Iterator[Lesson]:
         for example in cause.examples:
             for incident in scan_text(example if isinstance(example, str) else example.log, catalog)[:1]:
                 yield Lesson("\n".join(line.text for line in incident.evidence), cause.id)
-    for cause_id, texts in yaml.safe_load((CORPUS / "other_wordings.yaml").read_bytes()).items():
+    for cause_id, texts in other_wordings().items():
         for text in texts:
             has_signature = any(hit.rule.cause for hit in catalog.hits_in(text))
             yield Lesson(text, cause_id, "" if has_signature else text)
 
 
-def train(lessons: Sequence[Lesson]) -> Trained:
-    lessons = sorted(set(lessons))
+def train(from_corpus: Sequence[Lesson], corrections: Sequence[Lesson] = ()) -> Trained:
+    lessons = sorted({*from_corpus, *corrections})
+    tested = [lesson for lesson in lessons if is_kept_for_testing(lesson)]
+    calibrated = _calibrated([lesson for lesson in lessons if not is_kept_for_testing(lesson)])
+    answers = [(*calibrated.leads(lesson.text)[0], lesson.cause) for lesson in tested]
+    sure = [given == wanted for lead, given, wanted in answers if calibrated.confidence(lead) >= calibrated.threshold]
+
+    # No correction may be lost to the test, so the model that is kept learns from them all.
+    model = _fit(lessons)
+    model.slope, model.offset, model.threshold = calibrated.slope, calibrated.offset, calibrated.threshold
+    model.taught = {
+        cause: sorted({term for each in corrections if each.cause == cause for term in terms_of(each.text)})
+        for cause in sorted({each.cause for each in corrections})
+    }
+    return Trained(model, len(tested), len(sure), sum(sure))
+
+
+def is_kept_for_testing(lesson: Lesson) -> bool:
+    return bool(lesson.source) and zlib.crc32(lesson.source.encode()) % _TESTED_ONE_IN == 0
+
+
+def _calibrated(lessons: Sequence[Lesson]) -> Model:
     trials: list[tuple[float, bool, bool]] = []
     always, fair = [each for each in lessons if not each.source], [each for each in lessons if each.source]
     for taught, held_out in GroupKFold(_FOLDS).split(fair, groups=[lesson.source for lesson in fair]):
@@ -74,7 +95,7 @@ def train(lessons: Sequence[Lesson]) -> Trained:
     named = max((at + 1 for at in np.flatnonzero(precise) if at >= _LEAST_NAMED and right[at]), default=0)
     if named:
         model.threshold = round(model.confidence(float(leads[named - 1])), 3)
-    return Trained(model, len(trials), int(named), int(right[:named].sum()))
+    return model
 
 
 def _fit(lessons: Sequence[Lesson]) -> Model:

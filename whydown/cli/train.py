@@ -26,11 +26,13 @@ def train(
     catalog = catalog_or_fail(settings.causes_dir)
     with database_or_fail(settings) as engine, engine.connect() as connection:
         corrected = [training.Lesson(*correction) for correction in corrections(connection)]
-    trained = training.train([*training.corpus_lessons(catalog), *corrected])
+    trained = training.train(list(training.corpus_lessons(catalog)), corrected)
     try:
         output.write_bytes(msgspec.json.encode(trained.model))
     except OSError as error:
         fail(f"{output}: {error.strerror}")
     print(f"Trained on the catalog and {plural(len(corrected), 'correction')}.")
-    print(f"Of {trained.held_out} held-out failures it named {trained.named}, {trained.right} of them rightly.")
+    print(f"Of {trained.held_out} held-out failures it was sure of {trained.sure}, {trained.right} of them rightly.")
+    if not corrected:
+        print("It names a cause only from corrections, so this one will only say what a failure resembles.")
     print(f"To use it, set WHYDOWN_SECOND_OPINION={output.absolute()}")

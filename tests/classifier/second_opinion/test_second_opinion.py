@@ -4,15 +4,17 @@ import sys
 
 import msgspec
 import pytest
-import yaml
 
-from classifier.catalog.loading import CORPUS
 from classifier.classifier import Classifier
-from classifier.second_opinion.training import PRECISION, corpus_lessons, train
+from classifier.second_opinion.resemblance import other_wordings
+from classifier.second_opinion.training import Lesson, corpus_lessons, is_kept_for_testing, train
 from tests.support.records import traceback
 from tests.support.sites import run_whydown
+from whydown.second_opinion import LazySecondOpinion
 
-NEW_WORDING = traceback("LoadError: not enough free GPU memory (VRAM exhausted) to allocate the adapter")
+NEW_WORDING = "LoadError: not enough free GPU memory (VRAM exhausted) to allocate the adapter"
+QUARK = "QuarkError: flux bin overflowed in {}"
+CORRECTIONS = [Lesson(QUARK.format(name), "host.disk-full", name) for name in ("alpha", "beta", "gamma")]
 
 
 @pytest.fixture(scope="module")
@@ -22,49 +24,65 @@ def lessons(signatures):
 
 @pytest.fixture(scope="module")
 def trained(lessons):
-    return train(lessons)
+    return train(lessons, CORRECTIONS)
 
 
 def test_its_wordings_name_causes_that_exist(signatures):
-    assert yaml.safe_load((CORPUS / "other_wordings.yaml").read_text()).keys() <= {
-        "unknown",
-        *signatures.catalog.causes,
-    }
+    assert other_wordings().keys() <= {"unknown", *signatures.catalog.causes}
 
 
-def test_it_is_precise_on_what_was_held_out(trained):
-    assert trained.named > 20
-    assert trained.right / trained.named >= PRECISION <= trained.model.threshold
+def test_it_is_precise_on_what_had_no_part_in_training_or_in_the_threshold(trained):
+    assert trained.sure >= 5
+    assert trained.right / trained.sure >= 0.9
+
+
+def test_what_it_is_tested_on_moves_its_score_but_not_its_threshold(lessons, trained):
+    mislabelled = [each._replace(cause="network.dns") if is_kept_for_testing(each) else each for each in lessons]
+    other = train(mislabelled, CORRECTIONS)
+    assert (other.model.threshold, other.model.slope) == (trained.model.threshold, trained.model.slope)
+    assert other.right < trained.right / 2
 
 
 def test_training_is_reproducible_in_any_order(lessons, trained):
-    assert msgspec.json.encode(train(lessons[::-1]).model) == msgspec.json.encode(trained.model)
+    again = train(lessons[::-1], CORRECTIONS[::-1])
+    assert msgspec.json.encode(again.model) == msgspec.json.encode(trained.model)
 
 
-def test_it_names_a_new_wording_and_keeps_the_fingerprint(open_site, signatures, trained):
+def test_it_names_what_was_corrected_and_keeps_the_fingerprint(open_site, signatures, trained):
     plain, advised = open_site(), open_site(Classifier(signatures.catalog, trained.model))
     before, after = (
-        site.http.post("/api/v1/diagnose", content=NEW_WORDING).json()["incidents"][0] for site in (plain, advised)
+        site.http.post("/api/v1/diagnose", content=traceback(QUARK.format("delta"))).json()["incidents"][0]
+        for site in (plain, advised)
     )
-    assert (before["cause"]["id"], after["cause"]["id"], after["cause"]["by"]) == (
-        "unknown",
-        "gpu.out-of-memory",
-        "model",
-    )
+    assert (before["cause"]["id"], after["cause"]["id"], after["cause"]["by"]) == ("unknown", "host.disk-full", "model")
     assert after["fingerprint"] == before["fingerprint"]
 
 
-def test_in_doubt_it_offers_candidates_and_otherwise_nothing(trained):
-    doubtful = trained.model.judge("the GPU is not ready")
-    assert doubtful.id == "unknown"
-    assert 1 <= len(doubtful.candidates) <= 3
-    assert trained.model.judge("KeyError: 'basket'").candidates == []
+@pytest.mark.parametrize("says_what_was_taught", [True, False], ids=["current file", "first release's file"])
+def test_a_file_names_only_what_corrections_taught(signatures, trained, tmp_path, says_what_was_taught):
+    fields = msgspec.to_builtins(trained.model)
+    if not says_what_was_taught:
+        del fields["taught"]
+    (tmp_path / "model.json").write_text(json.dumps(fields))
+    opinion = LazySecondOpinion(signatures.catalog, tmp_path / "model.json")
+    assert opinion.judge(QUARK.format("delta")).id == "host.disk-full"
+    for cause, text in (("gpu.out-of-memory", NEW_WORDING), ("host.disk-full", other_wordings()["host.disk-full"][0])):
+        verdict = opinion.judge(text)
+        assert (verdict.id, verdict.candidates[0].id) == ("unknown", cause)
 
 
-def test_a_log_that_signatures_explain_does_not_pay_for_scikit_learn():
-    command = [sys.executable, "-X", "importtime", "-m", "whydown", "scan"]
-    done = subprocess.run(command, input=traceback(), capture_output=True, text=True, check=True)
-    assert "sklearn" not in done.stderr
+def test_with_no_file_it_only_says_what_a_failure_resembles(signatures):
+    opinion = LazySecondOpinion(signatures.catalog)
+    verdict = opinion.judge(NEW_WORDING)
+    assert (verdict.id, verdict.by, verdict.candidates[0].id) == ("unknown", "rule", "gpu.out-of-memory")
+    assert opinion.judge("KeyError: 'basket'").candidates == opinion.judge("").candidates == []
+
+
+def test_a_first_scan_of_an_unknown_failure_trains_nothing():
+    command = [sys.executable, "-X", "importtime", "-m", "whydown", "scan", "--json"]
+    done = subprocess.run(command, input=traceback(NEW_WORDING), capture_output=True, text=True, check=True)
+    assert json.loads(done.stdout)["incidents"][0]["cause"]["candidates"]
+    assert "sklearn" not in done.stderr and "second_opinion.training" not in done.stderr
 
 
 def test_the_command_learns_from_corrections(site, database_url, tmp_path):
