@@ -71,6 +71,8 @@ class Sample(msgspec.Struct, omit_defaults=True):
     routine: bool = False
     has_stack: bool = False
     until: str = ""
+    advice: str = ""
+    """What its message says to do."""
 
     @property
     def text(self) -> str:

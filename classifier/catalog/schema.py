@@ -43,6 +43,8 @@ class Cause(Struct, forbid_unknown_fields=True, kw_only=True):
     collect: list[str] = []
     meaning: str
     docs: Annotated[str, Meta(pattern=r"^(https?://|$)")] = ""
+    docs_by: dict[str, Annotated[str, Meta(pattern=r"^https?://")]] = {}
+    """Links to use instead of `docs`, by runtime or platform."""
     signatures: list[Signature]
     details: list[str] = []
     tables: dict[str, Any] = {}

@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     import jinja2
 
 log = logging.getLogger(__name__)
-_UNSAFE = re.compile(r"[^\w .,:/@=+%~^-]")
+# A backslash stays only before a name, as in a Windows path, where it can escape no quote, space or line end.
+_UNSAFE = re.compile(r"[^\w .,:/@=+%~^\\-]|\\(?!\\?\.{0,2}\w|\.\.\\\w)")
 
 
 @cache

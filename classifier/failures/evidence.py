@@ -2,6 +2,7 @@
 
 from classifier.catalog import Catalog
 from classifier.failures import fingerprint_v1
+from classifier.failures.advice import advice_in
 from classifier.failures.depth import is_symptom
 from classifier.failures.diagnose import Finding
 from classifier.failures.facts import complete_facts
@@ -55,6 +56,7 @@ def sample_of(failure: Failure, grouped_by: str, source: Unwrapped, catalog: Cat
         routine=head.routine,
         has_stack=traced.has_stack,
         until=head.signature.until if head.signature else "",
+        advice=advice_in("\n".join(line.text for link in head.chain[:3] for line in link.lines[:12])),
     )
 
 

@@ -126,7 +126,7 @@ def _incident(fingerprint: str, course: Course, health: Health, life: Life, cata
         facts={**lead.facts, **episode.collected},
         evidence=[EvidenceLine(e.source or None, e.line or None, _moment(e.time), e.text) for e in sample.evidence],
         symptoms=lead.symptoms,
-        remedy=unknown_remedy(sample),
+        remedy="",
         meaning=None,
         docs=None,
         grouped_by=f"They are in one workload and share {sample.grouped_by}.",
@@ -150,7 +150,9 @@ def _incident(fingerprint: str, course: Course, health: Health, life: Life, cata
     if fingerprint == OVERFLOW:
         describe_overflow(incident, routine=sample.routine)
     elif cause:
-        explain(incident, cause, lead.run)
+        explain(incident, cause, lead)
+    else:
+        incident.remedy = unknown_remedy(incident, lead)
     if fingerprint == nodes.BAD_NODE:
         _describe_bad_node(incident, lead, catalog)
     return incident

@@ -37,15 +37,16 @@ remedy: |
   See who the server runs as, and who owns {{ '`' ~ path ~ '`' if path else 'the path' }} or the nearest folder above it:
 
   ```sh
-  kubectl exec {{ target }} -- sh -c 'id; namei -l "{{ path or 'PATH' }}"'
+  {{ here.exec }}sh -c 'id; namei -l "{{ path or 'PATH' }}"'
   ```
 
   {% if read_only -%}
-  The file system is read-only, through `readOnlyRootFilesystem`, a `readOnly` mount, a ConfigMap or Secret volume, or KServe's `/mnt/models`. Write elsewhere.
+  The file system is read-only, through {% if here.kubernetes %}`readOnlyRootFilesystem`, a `readOnly` mount, a ConfigMap or Secret volume, or KServe's `/mnt/models`{% else %}a read-only mount, or a container's `--read-only` or `readOnlyRootFilesystem`{% endif %}. Write elsewhere.
   {%- else -%}
-  For a volume, set the pod's `securityContext.fsGroup` to the server's group (on NFS and `hostPath`, change the owner instead). For a file in the image, use `COPY --chown`, and `chmod +x` if it is a program.
+  {% if here.kubernetes %}For a volume, set the pod's `securityContext.fsGroup` to the server's group (on NFS and `hostPath`, change the owner instead).{% else %}Give the path to that user with `chown`, or run the server as its owner (Docker: `--user`; Kubernetes: `fsGroup`).{% endif %} For a file in the image, use `COPY --chown`, and `chmod +x` if it is a program.
   {%- endif %}
 
+  {% if here.kubernetes -%}
   For caches, logs and temporary files, mount an `emptyDir` and point the server at it:
 
   ```yaml
@@ -60,6 +61,11 @@ remedy: |
   volumes:
     - {name: scratch, emptyDir: {}}
   ```
+  {%- else -%}
+  For caches, logs and temporary files, point the server at a folder that it may write:
+
+  {{ here.env(HF_HOME='FOLDER/huggingface', TMPDIR='FOLDER') }}
+  {%- endif %}
 examples:
   - log: |
       Traceback (most recent call last):

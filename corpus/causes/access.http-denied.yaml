@@ -62,20 +62,20 @@ remedy: |
   Find who refuses the call to {{ '`' ~ host ~ '`' if host else 'the service' }}, most likely first:
 
   1. The caller's key or account lacks the permission or scope for this path.
-  2. A gateway, mesh policy (`kubectl get authorizationpolicy -A`) or IP allow-list stands in between.
+  2. A gateway, mesh policy{% if here.kubernetes %} (`kubectl get authorizationpolicy -A`){% endif %} or IP allow-list stands in between.
   3. A signed URL has expired.
   {%- else -%}
   Check the credentials that the caller sends to {{ '`' ~ host ~ '`' if host else 'the service' }}, most likely first:
 
-  1. The key was rotated or has expired. A pod keeps the old value of a Secret in its environment until it restarts.
-  2. The variable is unset, or the Secret ends in a newline.
+  1. The key was rotated or has expired. {% if here.kubernetes %}A pod keeps the old value of a Secret{% else %}A process keeps the old value{% endif %} in its environment until it restarts.
+  2. The variable is unset, or its value ends in a newline.
   3. The key is for another environment, or lacks the permission.
   {%- endif %}
 
-  To confirm, repeat the call from the pod and read the answer's body:
+  To confirm, repeat the call from the {{ here.unit }} and read the answer's body:
 
   ```sh
-  kubectl exec {{ target }} -- sh -c 'curl -si -H "Authorization: Bearer $TOKEN" https://{{ host or 'HOST' }}/PATH'
+  {{ here.exec }}sh -c 'curl -si -H "Authorization: Bearer $TOKEN" https://{{ host or 'HOST' }}/PATH'
   ```
 
   Take 401 and 403 out of the client's retry list.

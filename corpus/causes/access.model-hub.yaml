@@ -42,8 +42,8 @@ details:
   - '(?P<ngc>ngc\.nvidia\.com|NGC_API_KEY)'
 remedy: |
   {% if ngc -%}
-  Put a valid NGC key, one that includes the NGC Catalog service, in the container's `NGC_API_KEY` and restart the pod.
-  The image pull secret does not reach the container.
+  Put a valid NGC key, one that includes the NGC Catalog service, in the container's `NGC_API_KEY` and restart it.
+  {% if here.kubernetes %}The image pull secret{% else %}`docker login`{% endif %} does not reach the container.
   {%- else -%}
   {% if problem == 'scope' -%}
   The token is fine-grained and may not read gated repositories. Allow that at https://huggingface.co/settings/tokens.
@@ -54,6 +54,7 @@ remedy: |
   If there is no such page, the name is misspelt or the repository is private.
   {%- endif %}
 
+  {% if here.kubernetes -%}
   Give the token to the container that downloads (with KServe, the storage initializer), then restart the pod:
 
   ```sh
@@ -66,6 +67,11 @@ remedy: |
       valueFrom:
         secretKeyRef: {name: hf-token, key: token}
   ```
+  {%- else -%}
+  Give the token to the process that downloads, then start it again. Older TGI and huggingface_hub read `HUGGING_FACE_HUB_TOKEN`.
+
+  {{ here.env(HF_TOKEN='TOKEN') }}
+  {%- endif %}
 
   To confirm: 401 means no valid token, 403 that its account has no access, and 200 or a redirect that it works.
 

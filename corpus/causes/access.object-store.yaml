@@ -75,15 +75,15 @@ details:
   - '(?<![\w.-])(?P<identity>[\w.-]{1,64}@[\w.-]+\.gserviceaccount\.com)'
 remedy: |
   {% if problem == 'missing' -%}
-  The container found no credentials. Give it some, then restart the pod.
+  The server found no credentials. Give it some, then restart it.
   {%- elif problem == 'invalid' -%}
   The store rejects the credentials themselves. Check for a rotated or expired key, a newline in the Secret, a wrong region or endpoint, and the node's clock.
   {%- else -%}
-  Check that the container has the credentials that you expect, and that {{ '`' ~ identity ~ '`' if identity else 'their identity' }} may both list and read {{ '`' ~ bucket ~ '`' if bucket else 'the bucket' }}.
+  Check that the server has the credentials that you expect, and that {{ '`' ~ identity ~ '`' if identity else 'their identity' }} may both list and read {{ '`' ~ bucket ~ '`' if bucket else 'the bucket' }}.
   {%- endif %}
 
   {% if provider not in ['gcs', 'azure'] -%}
-  **S3, MinIO.** Set `AWS_ACCESS_KEY_ID`, `AWS_SECRET_ACCESS_KEY` and `AWS_DEFAULT_REGION` from a Secret, or annotate the service account with `eks.amazonaws.com/role-arn`. Allow `s3:ListBucket` on the bucket and `s3:GetObject` on its objects; without the first, a missing key also answers 403. To confirm, with the same credentials (add `--endpoint-url` for MinIO):
+  **S3, MinIO.** Set `AWS_ACCESS_KEY_ID`, `AWS_SECRET_ACCESS_KEY` and `AWS_DEFAULT_REGION`{% if here.kubernetes %} from a Secret, or annotate the service account with `eks.amazonaws.com/role-arn`{% else %}, or give the machine a role{% endif %}. Allow `s3:ListBucket` on the bucket and `s3:GetObject` on its objects; without the first, a missing key also answers 403. To confirm, with the same credentials (add `--endpoint-url` for MinIO):
 
   ```sh
   aws sts get-caller-identity
@@ -107,7 +107,7 @@ remedy: |
   ```
 
   {% endif -%}
-  With KServe the storage initializer downloads, so attach the Secret to the predictor's service account.
+  {% if here.kubernetes %}With KServe the storage initializer downloads, so attach the Secret to the predictor's service account.{% endif %}
 examples:
   - log: "E0302 10:15:01.120000 1 main.cc:90] Internal - Unable to create S3 filesystem client. Check account credentials. Exception: '' Message: 'No response body.'"
     facts: {provider: s3}

@@ -18,13 +18,13 @@ details:
   - |-
     (?:url|uri)[:= ('"]{1,4}https?://(?:[^/@\s]+@)?(?P<host>[\w.-]*\w)
 remedy: |
-  Renew the credential{% if host %} for `{{ host }}`{% endif %} and restart the pod. Then stop it from coming back, most likely first:
+  Renew the credential{% if host %} for `{{ host }}`{% endif %} and restart the {{ here.unit }}. Then stop it from coming back, most likely first:
 
   1. The program reads the token once. Re-read the file before each call or after a 401; a projected service account token is replaced on disk before it ends.
   2. The token comes through an environment variable or a `subPath` mount, and neither follows its Secret. Mount the whole Secret as a folder.
   3. Nothing renews the Secret, or the node's clock is wrong.
 
-  To confirm, compare the token's `exp` with the pod's clock: `kubectl exec {{ target }} -- date +%s`.
+  To confirm, compare the token's `exp` with the {{ here.unit }}'s clock: `{{ here.exec }}date +%s`.
 examples:
   - log: "requests.exceptions.HTTPError: 401 Client Error: token has expired for url: https://features.example.com/v1/get"
     facts: {host: features.example.com}

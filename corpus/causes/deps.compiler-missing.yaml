@@ -41,7 +41,7 @@ remedy: |
 
   If torch.compile is what compiles, `TORCHDYNAMO_DISABLE=1` (vLLM: `--enforce-eager`) serves without it, more slowly.
 
-  To confirm: `kubectl exec {{ target }} -- sh -c 'which gcc g++ nvcc ninja; find /usr /opt -name Python.h'`.
+  To confirm: `{{ here.exec }}sh -c 'which gcc g++ nvcc ninja; find /usr /opt -name Python.h'`.
 examples:
   - log: 'RuntimeError: Failed to find C compiler. Please specify via CC environment variable.'
     facts: {tool: gcc}

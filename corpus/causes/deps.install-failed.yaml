@@ -37,7 +37,7 @@ remedy: |
   {%- else -%}
   Likeliest first:
 
-  1. The pod cannot reach the package index (pip then says `from versions: none`). Allow egress, or set `PIP_INDEX_URL`.
+  1. The {{ here.unit }} cannot reach the package index (pip then says `from versions: none`). Allow egress, or set `PIP_INDEX_URL`.
   2. The pinned version{% if requirement %} of `{{ requirement }}`{% endif %} has no build for this Python or platform. A `+cu121` or `+cpu` pin needs PyTorch's own index as `--extra-index-url`.
   3. The requirements file is missing or misspelt, or the install folder is not writable.
   {%- endif %}
@@ -45,7 +45,7 @@ remedy: |
   To confirm, and to see the installer's whole message:
 
   ```sh
-  kubectl exec {{ target }} -- python -m pip install --dry-run -r REQUIREMENTS_FILE
+  {{ here.exec }}python -m pip install --dry-run -r REQUIREMENTS_FILE
   ```
 
   Installing the requirements when the image is built removes this failure from start-up.

@@ -60,9 +60,12 @@ tables:
     flash_attn_2_cuda: flash-attn
     flashinfer: flashinfer-python
     google: protobuf
+    google.api_core: google-api-core
     google.auth: google-auth
     google.cloud: google-cloud-storage
+    google.oauth2: google-auth
     google.protobuf: protobuf
+    google.rpc: googleapis-common-protos
     grpc: grpcio
     grpc_tools: grpcio-tools
     jose: python-jose
@@ -99,13 +102,21 @@ tables:
     _sqlite3: This Python was built without SQLite. Use a packaged Python, or rebuild it with `libsqlite3-dev`.
     _ctypes: This Python was built without libffi. Use a packaged Python, or rebuild it with `libffi-dev`.
     imp: Python 3.12 removed it. Upgrade the package that imports it, or use Python 3.11.
+  # Many packages share each of these, and are named after the next part: google.cloud.logging is google-cloud-logging.
+  namespaces: [azure, azure.keyvault, azure.storage, google, google.cloud]
+  by_runtime:
+    torchserve: "TorchServe: archive your own files with `--extra-files`. It installs an archive's `--requirements-file` only with `install_py_dep_per_model=true` in `config.properties`."
+    triton: "Triton: the Python backend uses the image's `python3`, or the environment that `EXECUTION_ENV_PATH` names in `config.pbtxt`. Your own files go beside `model.py`."
+    ray: "Ray: every worker needs it, through its image or the application's `runtime_env`."
   usually_own_code: [api, app, common, config, core, handler, handlers, lib, main, model, models, modules, predictor, preprocess, serve, server, src, utils]
 derive:
   package: >-
     {%- if module -%}
     {%- set parts = module.lower().split('.') -%}
     {%- if parts[0] not in usually_own_code and parts[0] not in not_from_pip and module.lower() not in not_from_pip -%}
-    {{ pip_names.get(parts[:2] | join('.')) or pip_names.get(parts[0], parts[0]) }}
+    {%- set own_name = parts[:2] | join('-') if parts[0] in namespaces and parts[1:] else pip_names.get(parts[0], parts[0]) -%}
+    {%- set nested = parts[:3] | join('-') if parts[2:] and parts[:2] | join('.') in namespaces else '' -%}
+    {{ nested or pip_names.get(parts[:2] | join('.')) or own_name }}
     {%- endif -%}
     {%- endif -%}
 remedy: |
@@ -115,7 +126,7 @@ remedy: |
   {%- elif module and not package -%}
   `{{ module }}` looks like your own code, so do not install it from PyPI. Ship it with the model and put its parent folder on `PYTHONPATH`. A pickled model needs its classes under the module name they were saved with.
   {%- else -%}
-  Add {% if package %}`{{ package }}`{% else %}the package{% endif %} to the image's requirements and rebuild. Check first that the name is not one of your own files.
+  Add {% if package %}`{{ package }}`{% else %}the package{% endif %} to the server's requirements, and rebuild its image if it has one. Check first that the name is not one of your own files.
 
   ```sh
   python -m pip install {{ package or 'PACKAGE' }}{% if package == 'flash-attn' %} --no-build-isolation{% endif %}
@@ -125,14 +136,10 @@ remedy: |
   If `{{ module.split('.')[0] }}` is installed already, its version has no `{{ module }}`: pin the version that the code was written for.
   {%- endif %}
   {%- endif %}
-  {% if runtime == 'torchserve' %}
-  TorchServe: archive your own files with `--extra-files`. It installs an archive's `--requirements-file` only with `install_py_dep_per_model=true` in `config.properties`.
-  {% elif runtime == 'triton' %}
-  Triton: the Python backend uses the image's `python3`, or the environment that `EXECUTION_ENV_PATH` names in `config.pbtxt`. Your own files go beside `model.py`.
-  {% elif runtime and 'ray' in runtime %}
-  Ray: every worker needs it, through its image or the application's `runtime_env`.
+  {% if runtime in by_runtime %}
+  {{ by_runtime[runtime] }}
   {% endif %}
-  To confirm, see that this fails with the Python that the server runs: `kubectl exec {{ target }} -- python {% if kind == 'import' and module %}-c "import {{ module }}"{% else %}-m pip show {{ package or 'PACKAGE' }}{% endif %}`
+  To confirm, see that this fails with the Python that the server runs: `{{ here.exec }}python {% if kind == 'import' and module %}-c "import {{ module }}"{% else %}-m pip show {{ package or 'PACKAGE' }}{% endif %}`
 examples:
   - log: |
       Traceback (most recent call last):

@@ -117,7 +117,7 @@ remedy: |
   To confirm, look for it. If it is there, add its folder to `LD_LIBRARY_PATH`; if only another version is, the image and the package do not match.
 
   ```sh
-  kubectl exec {{ target }} -- find / -name '{{ library.split('.so')[0] if library else 'LIBRARY' }}.so*' -not -path '/proc/*'
+  {{ here.exec }}find / -name '{{ library.split('.so')[0] if library else 'LIBRARY' }}.so*' -not -path '/proc/*'
   ```
 examples:
   - log: 'ImportError: libGL.so.1: cannot open shared object file: No such file or directory'

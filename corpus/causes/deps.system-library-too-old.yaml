@@ -34,7 +34,7 @@ remedy: |
   To confirm, list the versions that the library offers{% if needed %}; `{{ needed }}` is not among them{% endif %}:
 
   ```sh
-  kubectl exec {{ target }} -- grep -aoE '(GLIBC|GLIBCXX|CXXABI|GOMP|GCC)_[0-9.]+' {{ loaded or 'LIBRARY' }} | sort -uV
+  {{ here.exec }}grep -aoE '(GLIBC|GLIBCXX|CXXABI|GOMP|GCC)_[0-9.]+' {{ loaded or 'LIBRARY' }} | sort -uV
   ```
 examples:
   - log: "ImportError: /opt/conda/lib/libstdc++.so.6: version `GLIBCXX_3.4.30' not found (required by /opt/tritonserver/backends/python/triton_python_backend_stub)"

@@ -83,6 +83,7 @@ signatures:
   - match: 'Symbol not found: _\w+|Error: .{0,160}(?:requires \S+(?: version)? ?(?:>=|<=|==|<) ?\d|(?:version|versions) (?:mismatch|(?:is|are) (?:incompatible|not compatible))|Please upgrade (?:your )?(?:torch|transformers|tensorflow|accelerate|peft|bitsandbytes))'
     depth: 54
 details:
+  - '(?:from|AttributeError: module) \\?[''"](?P<imported>(?:google|azure)\.\w+)'
   - '(?:site|dist)-packages/(?P<package>\w+)[^\s:]*\.so[\d.]*: undefined symbol'
   - '\b(?:py)?torch(?:==|-| version:? | )(?P<torch>[12]\.\d+\.\d+)'
 tables:
@@ -114,6 +115,22 @@ tables:
     "2.14.0": "0.29.0"
     "2.14.1": "0.29.1"
     "2.15.0": "0.29.2"
+  # What pip calls a package whose import has another name.
+  pip_names:
+    attr: attrs
+    cv2: opencv-python
+    google.protobuf: protobuf
+    google._upb: protobuf
+    google.oauth2: google-auth
+    grpc: grpcio
+    jwt: PyJWT
+    OpenSSL: pyOpenSSL
+    PIL: pillow
+    pkg_resources: setuptools
+    skimage: scikit-image
+    sklearn: scikit-learn
+    yaml: PyYAML
+    zmq: pyzmq
   known_fixes:
     cached_download: huggingface_hub 0.26 removed `cached_download`. Upgrade its caller (often diffusers or sentence-transformers), or pin `huggingface_hub<0.26`.
     proxies: httpx 0.28 removed `proxies`. Upgrade its caller (`openai>=1.55.3`), or pin `httpx<0.28`.
@@ -122,6 +139,11 @@ tables:
     ANTIALIAS: Pillow 10 removed `Image.ANTIALIAS`. Use `Image.LANCZOS`, or pin `pillow<10`.
     num_bindings: TensorRT 10 removed the binding API. Use `num_io_tensors` and `execute_async_v3`, or stay on TensorRT 8.
     torch.load: This transformers refuses pickled weights on an older torch. Install `torch>=2.6`, or serve safetensors weights.
+derive:
+  # Many packages share `google` and `azure`, so there the import's second part names it.
+  package: >-
+    {%- set shared = imported if imported and imported.startswith(package ~ '.') else '' -%}
+    {{ pip_names.get(shared or package) or shared | replace('.', '-') | replace('_', '-') }}
 remedy: |
   {% if name and name in known_fixes -%}
   {{ known_fixes[name] }}
@@ -139,7 +161,7 @@ remedy: |
   {%- elif package == 'numpy' -%}
   NumPy 1 and 2 are mixed. If an older package met NumPy 2, upgrade that package or run `python -m pip install 'numpy<2'`. If `numpy._core` is missing, the file or package was made with NumPy 2: upgrade NumPy.
   {%- elif package == 'protobuf' -%}
-  Generated `_pb2.py` code does not fit the protobuf runtime. Regenerate it, or upgrade the package that ships it. As a stopgap, `Descriptors cannot be created directly` needs `protobuf==3.20.3`; a `Gencode` error needs a protobuf at least as new as the version it names.
+  Generated `_pb2.py` code does not fit the protobuf runtime. {% if name %}If `{{ name }}` cannot be imported, the runtime is the older: `python -m pip install -U protobuf`. Otherwise regenerate the code{% else %}Regenerate it{% endif %}, or upgrade the package that ships it. As a stopgap, `Descriptors cannot be created directly` needs `protobuf==3.20.3`; a `Gencode` error needs a protobuf at least as new as the version it names.
   {%- elif package == 'ray' -%}
   Run the same Ray and Python versions on the head, every worker and the client: use one image for all.
   {%- elif package == 'Python' -%}
@@ -166,7 +188,7 @@ remedy: |
   {% if package %}`{{ package }}`{% if found %} {{ found }}{% endif %}{% else %}A package{% endif %} is not the version that its caller expects{% if name %}: it has no `{{ name }}`{% endif %}. Roll back to the last working image and compare `pip freeze` in the two. Then pin the working version, or upgrade the caller.
   {%- endif %}
 
-  To confirm: `kubectl exec {{ target }} -- python -m pip list` shows the versions, and `pip check` any declared conflict. Pin the working set in the image.
+  To confirm: `{{ here.exec }}python -m pip list` shows the versions, and `pip check` any declared conflict. Pin the working set in the image.
 examples:
   - log: 'RuntimeError: operator torchvision::nms does not exist'
     facts: {package: torchvision, operator: nms}

@@ -51,20 +51,20 @@ remedy: |
   Use float16 (`--dtype float16`, or `dtype=torch.float16` in transformers, whose older releases call it `torch_dtype`). bfloat16 needs compute capability 8.0: an A10, A100, L4 or newer.
   {%- elif feature == 'quantization' -%}
   This quantization needs a newer GPU; native FP8 needs compute capability 8.9 (L4, L40S, H100). Use a checkpoint in
-  another format, remove an FP8 `--kv-cache-dtype`, or move the pod to such a node.
+  another format, remove an FP8 `--kv-cache-dtype`, or move the server to such a GPU.
   {%- elif feature == 'kernel' -%}
   A kernel needs more on-chip memory than this GPU has; /dev/shm is not involved. Choose another attention backend,
   lower the kernel's block size or `num_stages`, or use a GPU that it was tuned for.
   {%- else -%}
   - **A new GPU:** use a newer image. Blackwell (10.0, 12.0) needs builds for CUDA 12.8 or later, such as PyTorch 2.7.
-  - **An old GPU** (V100 is 7.0, T4 7.5): turn off FlashAttention and bfloat16, use an older image, or pin the pod to newer GPUs.
+  - **An old GPU** (V100 is 7.0, T4 7.5): turn off FlashAttention and bfloat16, use an older image, or move to newer GPUs.
   - **Your own extension:** rebuild it with `TORCH_CUDA_ARCH_LIST={{ capability or 'CAPABILITY' }}`.
   {%- endif %}
 
   To compare the GPU with what PyTorch was built for:
 
   ```sh
-  kubectl exec {{ target }} -- python3 -c "import torch; print(torch.cuda.get_device_capability(), torch.cuda.get_arch_list())"
+  {{ here.exec }}python3 -c "import torch; print(torch.cuda.get_device_capability(), torch.cuda.get_arch_list())"
   ```
 examples:
   - log: 'RuntimeError: CUDA error: no kernel image is available for execution on the device'

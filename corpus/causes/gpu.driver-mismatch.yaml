@@ -53,17 +53,17 @@ remedy: |
   2. If the node's driver is older than the image's CUDA, upgrade it. If it was just upgraded, reboot the node.
 
   ```sh
-  kubectl exec {{ target }} -- sh -c 'nvidia-smi; ldconfig -p | grep libcuda.so; echo $LD_LIBRARY_PATH'
+  {{ here.exec }}sh -c 'nvidia-smi; ldconfig -p | grep libcuda.so; echo $LD_LIBRARY_PATH'
   ```
   {%- else -%}
   Use an image or wheels built for {% if driver_cuda %}CUDA {{ driver_cuda }} or older{% else %}the CUDA version that `nvidia-smi` shows, or older{% endif %}.
   Or upgrade the node's driver{% if minimum_driver %} to {{ minimum_driver }} or newer{% else %}: CUDA 12 needs at least 525, and CUDA 13 at least 580{% endif %}.
 
   ```sh
-  kubectl exec {{ target }} -- nvidia-smi
+  {{ here.exec }}nvidia-smi
   ```
 
-  If `nvidia-smi` is not found, the container has no driver at all, which CUDA reports in the same words: request `nvidia.com/gpu`.
+  If `nvidia-smi` is not found, the container has no driver at all, which CUDA reports in the same words: {% if here.kubernetes %}request `nvidia.com/gpu`{% else %}give it the GPUs (Docker: `--gpus all`){% endif %}.
   {%- endif %}
 examples:
   - log: 'RuntimeError: CUDA error: CUDA driver version is insufficient for CUDA runtime version'

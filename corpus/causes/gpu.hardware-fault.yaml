@@ -46,7 +46,7 @@ tables:
     '155': an NVLink error
     '156': the retirement of a part of the GPU, which needs a reset
 remedy: |
-  {% if xid and xids.get(xid) %}Xid {{ xid }} is {{ xids.get(xid) }}. {% endif %}{% if gpu %}The GPU is `{{ gpu }}`. {% endif %}{{ 'If it keeps coming back, move' if xid in ['63', '92', '94'] else 'Move' }} the work off the node:
+  {% if xid and xids.get(xid) %}Xid {{ xid }} is {{ xids.get(xid) }}. {% endif %}{% if gpu %}The GPU is `{{ gpu }}`. {% endif %}{{ 'If it keeps coming back, move' if xid in ['63', '92', '94'] else 'Move' }} the work off the node{% if here.kubernetes %}:
 
   ```sh
   {% if not node -%}
@@ -55,6 +55,7 @@ remedy: |
   kubectl cordon {{ node or 'NODE' }}
   kubectl drain {{ node or 'NODE' }} --ignore-daemonsets --delete-emptydir-data
   ```
+  {%- else %}.{% endif %}
 
   On the node, confirm with `dmesg -T | grep -i xid` and `nvidia-smi -q -d ECC,ROW_REMAPPER`, save the output of
   `nvidia-bug-report.sh`, then reboot. If the fault returns, have the GPU or the instance replaced.

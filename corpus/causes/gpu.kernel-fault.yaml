@@ -33,10 +33,7 @@ remedy: |
   Restart the process: it cannot use the GPU again. Then find the kernel, by replaying the request with this set
   (it is slow; in vLLM add `--enforce-eager`):
 
-  ```yaml
-  env:
-    - {name: CUDA_LAUNCH_BLOCKING, value: "1"}
-  ```
+  {{ here.env(CUDA_LAUNCH_BLOCKING='1') }}
 
   {% if fault == 'device-side assert' -%}
   The `Assertion` line names the check. Suspects, most likely first:

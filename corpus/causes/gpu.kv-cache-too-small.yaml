@@ -26,19 +26,25 @@ details:
   - 'estimated maximum model length is (?P<fits>\d+)'
   - '(?<![\d.])(?P<needed>[\d.]+ GiB) KV cache is needed'
   - 'available KV cache memory \((?P<available>[\d.]+ GiB)'
+tables:
+  ask_for_less:
+    sglang: lower `--context-length` or `--max-running-requests`
+    tgi: lower `--max-total-tokens` and `--max-batch-prefill-tokens`
+  give_more:
+    vllm: remove a `--gpu-memory-utilization` that you set, as recent releases take all that is free without it (1.0 on CUDA and ROCm). Only where the log shows 0.9 or 0.92, the default of older releases and other devices, set it to 0.95
+    sglang: raise `--mem-fraction-static`
+    tgi: "`--cuda-memory-fraction 1.0`"
 remedy: |
   {% if needed and available %}The cache needs {{ needed }} and has {{ available }}. {% endif %}Try these in order:
 
   {% if sequences -%}
   1. Run fewer sequences at once: `--max-num-seqs {{ sequences }}`.
-  {%- elif runtime == 'sglang' -%}
-  1. Ask for less: lower `--context-length` or `--max-running-requests`.
-  {%- elif runtime == 'tgi' -%}
-  1. Ask for less: lower `--max-total-tokens` and `--max-batch-prefill-tokens`.
+  {%- elif runtime in ask_for_less -%}
+  1. Ask for less: {{ ask_for_less[runtime] }}.
   {%- else -%}
   1. Shorten the context: `--max-model-len {{ fits or 8192 }}`{% if fits %} is the most that fits now{% else %}, or the least that your requests need{% endif %}. Recent vLLM also takes `auto`, the most that fits.
   {%- endif %}
-  2. If nothing else uses the GPU, give the engine more of it: {% if runtime == 'sglang' %}raise `--mem-fraction-static`{% elif runtime == 'tgi' %}`--cuda-memory-fraction 1.0`{% else %}`--gpu-memory-utilization 0.95`, if it is lower now (SGLang: raise `--mem-fraction-static`){% endif %}.
+  2. If nothing else uses the GPU, give the engine more of it: {{ give_more.get(runtime) or 'in SGLang, ' ~ give_more.sglang ~ '; in vLLM, ' ~ give_more.vllm }}.
   3. Make room: an FP8 cache (`--kv-cache-dtype fp8_e5m2`), a quantized model, or more GPUs.
 
   To confirm: the next start logs the cache's size in tokens, which must be at least the context length.

@@ -25,7 +25,7 @@ remedy: |
   For cuDNN's own reason, set `CUDNN_LOGLEVEL_DBG=2` and `CUDNN_LOGDEST_DBG=stderr`.
 
   ```sh
-  kubectl exec {{ target }} -- sh -c 'nvidia-smi; echo $LD_LIBRARY_PATH; pip list | grep -iE "torch|nvidia"'
+  {{ here.exec }}sh -c 'nvidia-smi; echo $LD_LIBRARY_PATH; pip list | grep -iE "torch|nvidia"'
   ```
 examples:
   - log: 'RuntimeError: CUDA error: CUBLAS_STATUS_NOT_INITIALIZED when calling `cublasCreate(handle)`'

@@ -39,11 +39,11 @@ signatures:
     facts: {problem: rendezvous}
 remedy: |
   {% if problem == 'timeout' -%}
-  One rank died or hung while the others waited. Read every rank's log from before this line, and check each pod for
-  `OOMKilled` and each node for Xid errors. If it hangs at every start, go on:
+  One rank died or hung while the others waited. Read every rank's log from before this line, and check each {{ here.unit }} for
+  a kill for lack of memory and each node for Xid errors. If it hangs at every start, go on:
 
   {% elif problem == 'rendezvous' -%}
-  The ranks did not find each other. Check that all the pods are running and agree on the head's address and the world size.
+  The ranks did not find each other. Check that all the ranks are running and agree on the head's address and the world size.
 
   {% elif problem == 'duplicate' -%}
   Two ranks were given the same GPU. Request one GPU per rank, and select it by `LOCAL_RANK`.
@@ -57,12 +57,12 @@ remedy: |
   {% endif -%}
   Set `NCCL_DEBUG=INFO` and read the first `NCCL WARN`. The usual causes:
 
-  1. **/dev/shm** is the default 64 MiB. Mount an `emptyDir` with `medium: Memory` there.
+  1. **/dev/shm** is the default 64 MiB. {% if here.kubernetes %}Mount an `emptyDir` with `medium: Memory` there.{% else %}In a container, enlarge it (Docker: `--shm-size 2g`).{% endif %}
   2. **Peer-to-peer is broken** on the node. If `NCCL_P2P_DISABLE=1` helps, check its ACS and IOMMU settings.
-  3. **Across nodes, the wrong interface or a blocked port.** Set `NCCL_SOCKET_IFNAME` and `GLOO_SOCKET_IFNAME` (often `eth0`), and allow all ports between the pods.
+  3. **Across nodes, the wrong interface or a blocked port.** Set `NCCL_SOCKET_IFNAME` and `GLOO_SOCKET_IFNAME` (often `eth0`), and allow all ports between the {{ here.unit }}s.
 
   ```sh
-  kubectl exec {{ target }} -- sh -c 'df -h /dev/shm; nvidia-smi topo -m'
+  {{ here.exec }}sh -c 'df -h /dev/shm; nvidia-smi topo -m'
   ```
 examples:
   - log: 'RuntimeError: NCCL error: unhandled system error (run with NCCL_DEBUG=INFO for details)'

@@ -69,7 +69,7 @@ remedy: |
   To confirm: `python -c "import torch; print(torch.version.cuda)"` prints `None`.
   {%- elif problem == 'index' -%}
   The code asks for a GPU number that the container does not have. A container's GPUs are numbered from 0, whatever
-  their numbers on the node. Remove fixed device numbers and `CUDA_VISIBLE_DEVICES`, or request more `nvidia.com/gpu`.
+  their numbers on the node. Remove fixed device numbers and `CUDA_VISIBLE_DEVICES`, or {% if here.kubernetes %}request more `nvidia.com/gpu`{% else %}give it more GPUs{% endif %}.
   {%- elif problem == 'busy' -%}
   The GPU refuses a new process. If `nvidia-smi -q -d COMPUTE` shows `Exclusive_Process`, run one process per GPU or
   set the mode to `Default`. Otherwise look for Xid lines in the node's `dmesg`.
@@ -77,9 +77,10 @@ remedy: |
   A node with NVSwitch needs Fabric Manager, of the same version as the driver. On the node:
   `systemctl status nvidia-fabricmanager`.
   {%- elif problem == 'revoked' -%}
-  A running container lost access to its GPU, typically after `systemctl daemon-reload` on the node. Delete the pod to
+  A running container lost access to its GPU, typically after `systemctl daemon-reload` on the node. {% if here.kubernetes %}Delete the pod{% else %}Restart the container{% endif %} to
   get it back; injecting the devices through CDI prevents it.
   {%- else -%}
+  {% if here.kubernetes -%}
   1. Request a GPU. Where NVIDIA's runtime is not the node's default, name it too:
 
      ```yaml
@@ -90,17 +91,20 @@ remedy: |
            resources:
              limits: {nvidia.com/gpu: 1}
      ```
+  {%- else -%}
+  1. If it runs in a container, give that the GPUs: `--gpus all` with Docker, a limit of `nvidia.com/gpu` on Kubernetes.
+  {%- endif %}
 
-  2. Remove an empty `CUDA_VISIBLE_DEVICES`, or `NVIDIA_VISIBLE_DEVICES=void`. With Docker, pass `--gpus all`.
+  2. Remove an empty `CUDA_VISIBLE_DEVICES`, or `NVIDIA_VISIBLE_DEVICES=void`.
   3. If `nvidia-smi` fails on the node too, mend its driver and the NVIDIA Container Toolkit.
 
   If this is meant to run on a CPU, use a CPU build and set the device to `cpu`.
   {%- endif %}
 
-  To see the container's GPUs:
+  To see the server's GPUs:
 
   ```sh
-  kubectl exec {{ target }} -- nvidia-smi -L
+  {{ here.exec }}nvidia-smi -L
   ```
 examples:
   - log: 'RuntimeError: Found no NVIDIA driver on your system. Please check that you have an NVIDIA GPU and installed a driver.'

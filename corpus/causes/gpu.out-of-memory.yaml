@@ -62,17 +62,26 @@ details:
   - '(?<![\d.])(?P<capacity>[\d.]+ [KMGT]iB) total capacity'
   - '(?<![\d.])(?P<free>[\d.]+ (?:[KMGT]iB|bytes)) (?:is )?free'
   - '(?<![\d.])(?P<reserved_unused>[\d.]+ GiB) is reserved by PyTorch but unallocated'
+tables:
+  under_load:
+    vllm: Lower `--max-num-seqs`, `--max-model-len` or `--gpu-memory-utilization`; `--enforce-eager` frees what CUDA graphs take.
+    sglang: Lower `--mem-fraction-static`, `--chunked-prefill-size` or `--cuda-graph-max-bs-decode` (`--cuda-graph-max-bs` in older releases).
+    tgi: Lower `--max-batch-prefill-tokens` and `--max-total-tokens`.
+    triton: Lower `max_batch_size` or the `instance_group` count in `config.pbtxt`.
+    llama.cpp: Lower `--ctx-size`, or `--n-gpu-layers` to keep some layers on the CPU.
+    ollama: Lower `num_ctx` or `OLLAMA_NUM_PARALLEL`, or `num_gpu` to keep some layers on the CPU.
+    other: Run the model under `torch.inference_mode()`.
 remedy: |
   {% if free_gib %}Only {{ free_gib }} of the GPU's {{ total_gib }} GiB were free before the model began to load.
   {% elif capacity %}The GPU has {{ capacity }}{% if free %}, of which {{ free }} was free{% endif %}.
   {% endif %}See what holds the memory:
 
   ```sh
-  kubectl exec {{ target }} -- nvidia-smi
+  {{ here.exec }}nvidia-smi
   ```
 
   {% if problem == 'occupied' -%}
-  Stop the other process, or give this pod a GPU of its own (`nvidia.com/gpu: 1`, no time-slicing). To share the card on
+  Stop the other process, or give this {{ here.unit }} a GPU of its own{% if here.kubernetes %} (`nvidia.com/gpu: 1`, no time-slicing){% endif %}. To share the card on
   purpose, lower vLLM's `--gpu-memory-utilization` or SGLang's `--mem-fraction-static` to the part that is free.
   {%- elif problem == 'load-limit' -%}
   Triton refused the model because the GPU's memory use is above `--model-load-gpu-limit`. Unload another model, lower the
@@ -80,12 +89,7 @@ remedy: |
   {%- else -%}
   - **Another process holds it:** stop it, or run fewer copies. Each TorchServe worker, Triton instance and gunicorn worker loads its own.
   - **It fails while loading:** the weights do not fit (2 GB per billion parameters at 16 bits). Use a quantized model, more GPUs (`--tensor-parallel-size`, TGI's `--num-shard`) or a larger one.
-  - **It fails in warm-up or under load:** lower the batch or input size.
-    {%- if runtime == 'vllm' %} Lower `--max-num-seqs`, `--max-model-len` or `--gpu-memory-utilization`; `--enforce-eager` frees what CUDA graphs take.
-    {%- elif runtime == 'sglang' %} Lower `--mem-fraction-static`, `--chunked-prefill-size` or `--cuda-graph-max-bs-decode` (`--cuda-graph-max-bs` in older releases).
-    {%- elif runtime == 'tgi' %} Lower `--max-batch-prefill-tokens` and `--max-total-tokens`.
-    {%- elif runtime == 'triton' %} Lower `max_batch_size` or the `instance_group` count in `config.pbtxt`.
-    {%- else %} Run the model under `torch.inference_mode()`.{% endif %}
+  - **It fails in warm-up or under load:** lower the batch or input size. {{ under_load.get(runtime, under_load.other) }}
   {%- if reserved_unused %}
   - **Fragmentation:** PyTorch held {{ reserved_unused }} unused. Set `PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True`.
   {%- endif %}

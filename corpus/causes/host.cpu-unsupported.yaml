@@ -29,7 +29,7 @@ remedy: |
   Build the image for the node's architecture. An image built on an Apple laptop is arm64 by default.
 
   ```sh
-  kubectl get nodes -L kubernetes.io/arch
+  {% if here.kubernetes %}kubectl get nodes -L kubernetes.io/arch{% else %}uname -m   # on the machine that runs it{% endif %}
   docker buildx build --platform linux/amd64 .
   ```
 
@@ -38,10 +38,10 @@ remedy: |
   See which instructions the node has{% if instructions or built_with or level %}; this build needs {{ instructions or built_with or level }}{% endif %}:
 
   ```sh
-  kubectl exec {{ target }} -- sh -c 'grep -oE "avx[0-9a-z_]*|amx[0-9a-z_]*" /proc/cpuinfo | sort -u'
+  {{ here.exec }}sh -c 'grep -oE "avx[0-9a-z_]*|amx[0-9a-z_]*" /proc/cpuinfo | sort -u'
   ```
 
-  Pin the pod to nodes with a newer CPU, or use a build for this one (compile without `-march=native`). In a virtual
+  {% if here.kubernetes %}Pin the pod to nodes{% else %}Move to a machine{% endif %} with a newer CPU, or use a build for this one (compile without `-march=native`). In a virtual
   machine, pass the host's CPU type through. `PYTHONFAULTHANDLER=1` shows which import dies.
   {%- endif %}
 examples:

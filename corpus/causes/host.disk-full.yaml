@@ -21,12 +21,12 @@ remedy: |
   Find the full file system{% if path %}, the one that holds `{{ path }}`{% endif %}:
 
   ```sh
-  kubectl exec {{ target }} -- sh -c 'df -h; df -i'
+  {{ here.exec }}sh -c 'df -h; df -i'
   ```
 
-  - **A volume:** delete old models from it, or enlarge the claim or the `emptyDir`'s `sizeLimit`.
+  - **A volume:** delete old models from it, or enlarge {% if here.kubernetes %}the claim or the `emptyDir`'s `sizeLimit`{% else %}it{% endif %}.
   - **`/` or `/tmp`:** that is the node's disk. Mount a volume of twice the model's size and point `HF_HOME` and `TMPDIR` at it.
-  - **While pulling an image:** give the node a larger boot disk, or run `crictl rmi --prune` on it.
+  - **While pulling an image:** give the node a larger boot disk, or run `{% if here.kubernetes %}crictl rmi --prune{% else %}docker image prune{% endif %}` on it.
 examples:
   - log: 'OSError: [Errno 28] No space left on device: ''/models/cache/model.safetensors'''
     facts: {path: /models/cache/model.safetensors}

@@ -7,6 +7,8 @@ meaning: >-
   The process needed more RAM than its container's limit or its node allows. The kernel kills it with SIGKILL, so its
   own log usually just stops. This is not GPU memory.
 docs: https://kubernetes.io/docs/tasks/configure-pod-container/assign-memory-resource/
+docs_by:
+  docker: https://docs.docker.com/engine/containers/resource_constraints/
 signatures:
   - match: 'OOMKilled|OOM-killed'
     unless: 'OOMKilled\W{1,5}false|to avoid|might be|may be|may have been'
@@ -70,16 +72,23 @@ remedy: |
   {% if evidence == 'sigkill' %}The log shows only a SIGKILL. A failed liveness probe or a slow shutdown sends it too, so confirm first.
 
   {% endif -%}
-  1. Raise `resources.limits.memory`{% if memory_limit %} above {{ memory_limit }}{% endif %}, and the request with it. Loading can take twice the size of the weights, and files in /dev/shm count too.
+  1. {% if here.kubernetes %}Raise `resources.limits.memory`{% if memory_limit %} above {{ memory_limit }}{% endif %}, and the request with it.{% else %}Give it more memory: raise its container's limit (Docker: `--memory`, and Docker Desktop's own), or use a larger machine.{% endif %} Loading can take twice the size of the weights, and files in /dev/shm count too.
   2. Or run fewer workers: each holds its own copy of the model.
   3. If use climbs for hours, it is a leak or an unbounded queue, and a higher limit only delays it.
 
-  To confirm, look for `OOMKilled`. If only a worker was killed, the `oom_kill` count shows it:
+  {% if here.kubernetes -%}
+  To confirm, look for `OOMKilled`.{% if not here.crashed %} If only a worker was killed, the `oom_kill` count shows it.{% endif %}
 
   ```sh
   kubectl get pod {{ target }} -o jsonpath='{.status.containerStatuses[*].lastState.terminated}'
-  kubectl exec {{ target }} -- cat /sys/fs/cgroup/memory.events
+  {%- if not here.crashed %}
+  {{ here.exec }}cat /sys/fs/cgroup/memory.events
+  {%- endif %}
   ```
+  {%- else -%}
+  To confirm, look for `OOMKilled` in its container's state (`docker inspect CONTAINER`), or for the kill in the machine's
+  kernel log: `dmesg -T | grep -i 'killed process'`.
+  {%- endif %}
   {%- endif %}
 examples:
   - log: 'Container server terminated: reason=OOMKilled exit_code=137 memory_limit=8Gi shm=default image=registry.example/asr:1 restarts=3'

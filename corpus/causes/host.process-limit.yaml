@@ -36,18 +36,19 @@ remedy: |
   ```
   {%- elif resource == 'threads' -%}
   Libraries start a thread for each of the node's cores in every worker. Set `OMP_NUM_THREADS`, `OPENBLAS_NUM_THREADS` and
-  `RAYON_NUM_THREADS` to the pod's CPU limit, or raise the kubelet's `podPidsLimit`. To compare use and limit:
+  `RAYON_NUM_THREADS` to the {% if here.kubernetes %}pod's CPU limit, or raise the kubelet's `podPidsLimit`{% else %}number of cores that it may use, or raise `ulimit -u` (Docker: `--pids-limit`){% endif %}. To compare use and limit{{ ', in the ' ~ here.unit ~ ' once it runs again' if here.crashed else '' }}:
 
   ```sh
-  kubectl exec {{ target }} -- cat /sys/fs/cgroup/pids.current /sys/fs/cgroup/pids.max
+  {{ '' if here.crashed else here.exec }}cat /sys/fs/cgroup/pids.current /sys/fs/cgroup/pids.max
   ```
 
   If even the first thread fails with `Operation not permitted`, an old container runtime is blocking `clone3`: upgrade it.
   {%- else -%}
-  Compare use and limit, twice, a few minutes apart:
+  Compare use and limit, twice, a few minutes apart{{ ', in the ' ~ here.unit ~ ' once it runs again' if here.crashed else '' }}:
 
   ```sh
-  kubectl exec {{ target }} -- sh -c 'ls /proc/1/fd | wc -l; grep "open files" /proc/1/limits'
+  {% set pid = 1 if here.kubernetes or here.docker else 'PID' -%}
+  {{ '' if here.crashed else here.exec }}sh -c 'ls /proc/{{ pid }}/fd | wc -l; grep "open files" /proc/{{ pid }}/limits'
   ```
 
   If the count only grows, something leaks: often an HTTP client made for each request. If it follows the load, put

@@ -43,7 +43,8 @@ signatures:
 details:
   - '\bshm=(?P<shm>\w[\w.]*)'
 remedy: |
-  {% if shm and shm != 'default' %}/dev/shm is {{ shm }} now: raise its `sizeLimit`.{% else %}Mount a memory-backed volume at /dev/shm (with Docker, `--shm-size 2g`).{% endif %}
+  {% if here.kubernetes -%}
+  {% if shm and shm != 'default' %}/dev/shm is {{ shm }} now: raise its `sizeLimit`.{% else %}Mount a memory-backed volume at /dev/shm.{% endif %}
   What it holds counts towards the container's memory limit.
 
   ```yaml
@@ -58,8 +59,17 @@ remedy: |
           medium: Memory
           sizeLimit: {% if shm and shm != 'default' %}SIZE  # twice {{ shm }}, to begin with{% else %}2Gi{% endif %}
   ```
+  {%- else -%}
+  Enlarge /dev/shm. What it holds counts as memory in use.
 
-  To confirm: `kubectl exec {{ target }} -- df -h /dev/shm` shows 64M, or is nearly full.
+  - **Docker:** `--shm-size 2g`, or `shm_size: 2gb` in Compose.
+  {%- if not here.docker %}
+  - **Kubernetes:** mount an `emptyDir` with `medium: Memory` there.
+  - **No container:** `sudo mount -o remount,size=SIZE /dev/shm`.
+  {%- endif %}
+  {%- endif %}
+
+  To confirm: `{{ here.exec }}df -h /dev/shm` shows 64M, or is nearly full.
   {%- if evidence == 'sigbus' %}
   If it has room, the other cause of a bus error is a memory-mapped model file that was truncated or whose volume went away.
   {%- endif %}

@@ -37,7 +37,7 @@ remedy: |
   {% if problem == 'command' -%}
   The image cannot run {{ '`' ~ command ~ '`' if command else 'its command' }}. Most likely first:
 
-  1. `command` replaces the image's entry point. Put flags in `args`, one word per item.
+  1. {% if here.kubernetes %}`command` replaces the image's entry point. Put flags in `args`, one word per item.{% else %}What follows the image's name is taken for the command. Put Docker's own options before the name.{% endif %}
   2. The program is not in the image or not on its `PATH` (`python` may be `python3`), or a volume hides it.
   3. A script lacks `chmod +x`, has Windows line endings, or names an interpreter that the image lacks.
 
@@ -45,11 +45,11 @@ remedy: |
   docker inspect IMAGE | grep -A4 -E '"(Entrypoint|Cmd)"'
   ```
   {%- elif problem == 'runtime' -%}
-  The pod's `runtimeClassName` must appear in `kubectl get runtimeclass`, and the node's runtime must know its handler. For `nvidia`, install the NVIDIA Container Toolkit on the node, then:
+  {% if here.kubernetes %}The pod's `runtimeClassName` must appear in `kubectl get runtimeclass`, and the node's runtime must know its handler.{% else %}The runtime must appear under `Runtimes` in `docker info`.{% endif %} For `nvidia`, install the NVIDIA Container Toolkit on the node, then:
 
   ```sh
-  sudo nvidia-ctk runtime configure --runtime=containerd  # or docker, crio
-  sudo systemctl restart containerd
+  sudo nvidia-ctk runtime configure --runtime={% if here.kubernetes %}containerd  # or docker, crio{% else %}docker{% endif %}
+  sudo systemctl restart {% if here.kubernetes %}containerd{% else %}docker{% endif %}
   ```
   {%- elif problem == 'user' -%}
   Set `securityContext.runAsUser` to a number other than 0, or give the image a numeric `USER`. The kubelet cannot check a user's name against `runAsNonRoot`.
@@ -58,10 +58,10 @@ remedy: |
   {%- elif problem == 'mount' -%}
   A mount does not fit. Check that its source and `subPath` exist, and that a file is not mounted over a folder or the reverse.
   {%- else -%}
-  The last clause of the message in `kubectl describe pod {{ target }}` is the reason. Most likely first: a wrong `command`, a mount that does not fit, a failing NVIDIA hook (try `nvidia-smi` on the node), or a memory limit with no unit or in `m`.
+  The last clause of the message{% if here.kubernetes %} in `kubectl describe pod {{ target }}`{% endif %} is the reason. Most likely first: a wrong `command`, a mount that does not fit, a failing NVIDIA hook (try `nvidia-smi` on the node), or a memory limit with no unit or in `m`.
   {%- endif %}
 
-  To confirm: `kubectl logs {{ target }}` shows the server's first lines.
+  To confirm: `{% if here.kubernetes %}kubectl logs {{ target }}{% else %}docker logs CONTAINER{% endif %}` shows the server's first lines.
 examples:
   - log: 'Failed: Error: failed to create containerd task: OCI runtime create failed: unable to start container process: exec: "--model": executable file not found in $PATH: unknown'
     facts: {command: --model}

@@ -7,6 +7,8 @@ meaning: >-
   The node could not fetch the container's image, so nothing has run and there is no log. The reason is at the end of the
   first `Failed to pull image` event; the back-off messages after it only repeat that it failed.
 docs: https://kubernetes.io/docs/concepts/containers/images/#imagepullbackoff
+docs_by:
+  docker: https://docs.docker.com/reference/cli/docker/image/pull/
 signatures:
   - match: 'Failed to pull (?:and unpack )?image "?(?P<image>[\w./:@-]*\w)|PullImage (?:from image service|"[^"]+") failed'
     # A full disk is the cause, and the pull its symptom.
@@ -43,15 +45,15 @@ details:
 remedy: |
   {% set unknown = not (refused or absent or throttled or unreachable or slow or platform or never) -%}
   {% if unknown -%}
-  Read the reason in `kubectl describe pod {{ target }}`. Most likely first:
+  Read the reason in {% if here.kubernetes %}`kubectl describe pod {{ target }}`{% else %}the output of `docker pull {{ image or 'IMAGE' }}`{% endif %}. Most likely first:
 
   {% endif -%}
-  {% if platform %}- **The image is not built for the node's architecture.** Build it with `--platform`, or choose nodes by `kubernetes.io/arch`.
+  {% if platform %}- **The image is not built for the node's architecture.** Build it with `--platform`{% if here.kubernetes %}, or choose nodes by `kubernetes.io/arch`{% endif %}.
   {% elif absent or unknown %}- **The name or tag is wrong, or was never pushed.** Correct `{{ image or 'IMAGE' }}`; a name with no registry means Docker Hub.
   {% endif -%}
-  {% if refused or unknown %}- **The registry wants credentials**, or hides that the repository does not exist. Make a Secret with `kubectl create secret docker-registry` in the pod's namespace and list it in `imagePullSecrets`. For nvcr.io the user is `$oauthtoken`.
+  {% if refused or unknown %}- **The registry wants credentials**, or hides that the repository does not exist. {% if here.kubernetes %}Make a Secret with `kubectl create secret docker-registry` in the pod's namespace and list it in `imagePullSecrets`.{% else %}Run `docker login REGISTRY`, as the user that pulls.{% endif %} For nvcr.io the user is `$oauthtoken`.
   {% endif -%}
-  {% if unreachable or unknown %}- **The registry cannot be reached or is not trusted.** Check DNS, proxy and CA certificates on {{ "Knative's controller" if knative else 'the node' }}; the pod's settings do not apply.
+  {% if unreachable or unknown %}- **The registry cannot be reached or is not trusted.** Check DNS, proxy and CA certificates on {{ "Knative's controller" if knative else 'the node' }}; the {{ here.unit }}'s settings do not apply.
   {% endif -%}
   {% if throttled %}- **Pulls are rate-limited.** Pull with credentials or from a mirror.
   {% endif -%}
@@ -67,7 +69,7 @@ remedy: |
   docker manifest inspect {{ image or 'IMAGE' }}
   ```
 
-  The kubelet retries within five minutes; delete the pod to retry now.
+  {% if here.kubernetes %}The kubelet retries within five minutes; delete the pod to retry now.{% endif %}
 examples:
   - log: 'Failed: Failed to pull image "registry.example.com/llm:1.4": failed to do request: dial tcp 10.0.0.9:443: connect: connection refused'
     facts: {image: "registry.example.com/llm:1.4"}

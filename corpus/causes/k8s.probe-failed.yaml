@@ -34,6 +34,7 @@ signatures:
     encloses: true
     until: ready
 details:
+  - '(?:Get \\?"https?://|dial tcp )(?:[\w.-]+|\[[\w:]+\]):(?P<port>\d+)'
   - ' probe=(?P<probe>\S.{0,200})'
   - 'probe failed with statuscode: (?P<status>\d+)'
   - '(?P<closed>connection refused)'
@@ -53,19 +54,12 @@ remedy: |
   {% endif -%}
   {{ '\n' }}```yaml
   startupProbe:
-    httpGet: {path: {{ health.get(runtime or '', health.other)[0] }}, port: {{ health.get(runtime or '', health.other)[1] }}}
+    httpGet: {path: {{ here.runtime.health or '/health' }}, port: {{ port or here.runtime.port or 'PORT' }}}
     periodSeconds: 10
     failureThreshold: 90  # 15 minutes
   ```
 
   To confirm: `kubectl get pod {{ target }} -w` turns ready and its restart count stands still.
-tables:
-  health:
-    torchserve: [/ping, 8080]
-    triton: [/v2/health/ready, 8000]
-    tgi: [/health, 80]
-    sglang: [/health, 30000]
-    other: [/health, 8000]
 examples:
   - log: "Killing: Container server failed liveness probe, will be restarted probe=http-get /health delay=10s period=10s failures=3"
     facts: {probe_kind: liveness, probe: "http-get /health delay=10s period=10s failures=3"}

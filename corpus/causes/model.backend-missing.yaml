@@ -40,7 +40,7 @@ remedy: |
   Check the spelling of `backend` in `config.pbtxt` (`onnxruntime`, `tensorrt`, `pytorch`, `python`, `vllm`, `tensorrtllm`), then use an image that has it.
   {%- endif %} A backend of your own goes in `/opt/tritonserver/backends/NAME/`, or under `--backend-directory`.
 
-  To confirm: `kubectl exec {{ target }} -- ls /opt/tritonserver/backends`.
+  To confirm: `{{ here.exec }}ls /opt/tritonserver/backends`.
   {%- endif %}
 examples:
   - log: 'E0302 10:15:01.000100 1 model_lifecycle.cc:642] "failed to load ''llm'' version 1: Invalid argument: unable to find backend library for backend ''vllm'', try specifying runtime on the model configuration."'

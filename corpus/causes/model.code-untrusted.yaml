@@ -26,7 +26,7 @@ signatures:
 details:
   - 'Unsupported global: GLOBAL (?P<object>[\w.]*\w)'
 remedy: |
-  Allow this only for a model whose source you trust: its code runs with the pod's credentials.
+  Allow this only for a model whose source you trust: its code runs with the server's credentials.
 
   {% if kind == 'pickle' -%}
   Best, save the weights again as a plain state dict or as safetensors. Otherwise allow the classes that the file needs:
@@ -43,9 +43,15 @@ remedy: |
   {%- else -%}
   Read the repository's `.py` files, then allow them at that revision. In Python, pass `trust_remote_code=True, revision="COMMIT"` for both model and tokenizer. For vLLM, SGLang and TGI:
 
+  {% if here.kubernetes -%}
   ```yaml
   args: ["--trust-remote-code", "--revision", "COMMIT"]   # added to the existing arguments
   ```
+  {%- else -%}
+  ```sh
+  --trust-remote-code --revision COMMIT   # added to the existing arguments
+  ```
+  {%- endif %}
 
   To confirm: the model's `config.json` or `tokenizer_config.json` has an `auto_map` entry.
   {%- endif %}

@@ -68,13 +68,13 @@ remedy: |
   {%- elif problem == 'a web page' -%}
   The download saved an HTML or XML page. Use the direct link (`/resolve/`, not `/blob/`, on Hugging Face), with credentials, and `curl -fL`.
   {%- else -%}
-  Delete the file, and any cached copy, and fetch it again (`hf download MODEL --force-download`). If it recurs, look for a full disk or for pods that write one cache at the same time. If the source has the same checksum, export the model again in the format that this server loads.
+  Delete the file, and any cached copy, and fetch it again (`hf download MODEL --force-download`). If it recurs, look for a full disk or for servers that write one cache at the same time. If the source has the same checksum, export the model again in the format that this server loads.
   {%- endif %}
 
   To confirm, compare size and checksum with the source. A Git LFS pointer is about 130 bytes and starts with `version`.
 
   ```sh
-  kubectl exec {{ target }} -- sh -c 'f={{ path or 'FILE' }}; ls -lL $f; sha256sum $f; head -c 64 $f | od -c'
+  {{ here.exec }}sh -c 'f="{{ path or 'FILE' }}"; ls -lL "$f"; sha256sum "$f"; head -c 64 "$f" | od -c'
   ```
   {%- if problem and 'LFS' in problem %}
 

@@ -6,6 +6,9 @@ meaning: >-
   The server looked for the model, or a file that belongs to it, and did not find it. The path may be wrong, the volume
   not mounted, the download incomplete, or the folder laid out differently from what the server expects.
 docs: https://docs.nvidia.com/deeplearning/triton-inference-server/user-guide/docs/user_guide/model_repository.html
+docs_by:
+  torchserve: https://github.com/pytorch/serve/blob/master/model-archiver/README.md
+  kserve: https://kserve.github.io/website/docs/model-serving/storage/overview
 signatures:
   # Python, Rust and C++ on a path that looks like a model's.
   - match: 'No such file or directory(?: \(os error 2\))?: \\?[''"]?(?!/(?:proc|sys|dev|run|var/run|etc)/)(?P<path>[\w./\\:@+=~-]*\.(?:json|safetensors|bin|pt|pth|ckpt|onnx|onnx_data|plan|engine|trt|gguf|pb|pbtxt|h5|keras|tflite|pkl|pickle|joblib|bst|npy|npz|model|mar|nemo|tiktoken|vocab|index|yaml|yml|txt))(?![\w./-])'
@@ -94,14 +97,14 @@ remedy: |
   {%- elif kind == 'hub' -%}
   The hub has no such repository, revision or file. Check their spelling, and that the repository holds the format that this server loads (not only GGUF files or an adapter). A private repository also looks missing to a token without access.
   {%- else -%}
-  {% if kind == 'local' %}{% if path %}`{{ path }}`{% else %}The path{% endif %} is not a folder in the container, so it was taken for a hub name. {% endif %}Likeliest first:
+  {% if kind == 'local' %}{% if path %}`{{ path }}`{% else %}The path{% endif %} is not a folder that the server can see, so it was taken for a hub name. {% endif %}Likeliest first:
 
   1. The volume is not mounted there, or the path is one level too high or low. A relative path starts at the server's working folder.
   2. {% if path and kind != 'local' %}`{{ path }}`{% else %}A file{% endif %} was left out of the image, upload or archive{% if runtime == 'torchserve' %} (`--extra-files`; read it from `context.system_properties["model_dir"]`){% endif %}.
   3. The download did not finish, or a Hugging Face snapshot was copied without the `blobs` that its links point to.
   {%- endif %}
 
-  To confirm, look from inside the container: `kubectl exec {{ target }} -- ls -lLR {{ (path.rsplit('/', 1)[0] or path) if path and path.startswith('/') else 'MODEL_FOLDER' }}`.
+  To confirm, look at what the server sees: `{{ here.exec }}ls -lLR {{ (path.rsplit('/', 1)[0] or path) if path and path.startswith('/') else 'MODEL_FOLDER' }}`.
 examples:
   - log: "FileNotFoundError: [Errno 2] No such file or directory: '/models/intent/labels.json'"
     facts: {path: /models/intent/labels.json}

@@ -39,13 +39,14 @@ derive:
     {%- endif -%}
 remedy: |
   {% if kind == 'gpus' -%}
-  The server needs {{ size or 'more' }} GPUs{% if gpus %} and sees {{ gpus }}{% elif not size %} than it has{% endif %}. Lower the parallel size, or give the pod tensor size times pipeline size GPUs:
+  The server needs {{ size or 'more' }} GPUs{% if gpus %} and sees {{ gpus }}{% elif not size %} than it has{% endif %}. Lower the parallel size, or give the {{ here.unit }} tensor size times pipeline size GPUs{% if here.kubernetes %}:
 
   ```yaml
   resources:
     limits:
       nvidia.com/gpu: {{ size or 'COUNT' }}
   ```
+  {%- else %}.{% endif %}
 
   Check that `CUDA_VISIBLE_DEVICES` hides none and, with Ray, that every worker has joined (`ray status`).
   {%- elif kind == 'ranks' -%}
@@ -56,7 +57,7 @@ remedy: |
   {% if kind == 'quantized' %}Halve the tensor parallel size: each GPU's share of a layer must be a whole number of quantization blocks.{% else %}Choose a tensor parallel size that divides the model's {% if heads %}{{ heads }} heads ({{ fitting_sizes }}){% else %}attention heads{% endif %} and also fits its key-value heads and vocabulary; powers of two usually do.{% endif %} The flag is `--tensor-parallel-size` in vLLM and SGLang, and `--num-shard` in TGI. In vLLM, `--pipeline-parallel-size` can use the GPUs left over.
   {%- endif %}
 
-  To confirm, compare the flags with `kubectl exec {{ target }} -- nvidia-smi -L` and with `num_attention_heads` in `config.json`.
+  To confirm, compare the flags with `{{ here.exec }}nvidia-smi -L` and with `num_attention_heads` in `config.json`.
 examples:
   - log: 'ValueError: Total number of attention heads (28) must be divisible by tensor parallel size (8).'
     facts: {heads: "28", size: "8", fitting_sizes: "1, 2, 4, 7, 14"}

@@ -55,24 +55,24 @@ details:
   - '(?:dial tcp[46]?|connect to host|ECONNREFUSED|ipv4:|GCS at(?: address)?|Connection refused:) ?/?(?P<host>[\w.-]+)(?:/[\d.]+)?:(?P<port>\d+)'
   - 'Failed to connect to (?P<host>[\w.-]+) port (?P<port>\d+)'
   - 'Connect call failed \(''(?P<host>[\w.:-]+)'', (?P<port>\d+)'
-  - '(?:endpoint URL: "|for url \(|(?:Get|Post|Put|Head|Patch) \\?")https?://(?P<host>[\w.-]+)(?::(?P<port>\d+))?'
+  - '(?:endpoint URL: "|for url \(|(?:Get|Post|Put|Head|Patch) \\?")(?P<scheme>https?)://(?P<host>[\w.-]+)(?::(?P<port>\d+))?'
 remedy: |
   {% if host in ['localhost', '127.0.0.1', '0.0.0.0', '::1'] -%}
-  The peer is in the same pod. If it should be, it is still starting or has died: read its log, and make the caller wait
-  until it is ready. If it runs elsewhere, point the caller at its Service.
+  The caller looks for the peer {% if here.kubernetes %}in its own pod{% else %}on its own machine, or in its own container if it has one{% endif %}. If it should be there, it is still starting or has died: read its log, and make the caller wait
+  until it is ready. If it runs elsewhere, point the caller at its {% if here.kubernetes %}Service{% else %}name (from Docker, the machine is `host.docker.internal`){% endif %}.
   {%- elif how == 'refused' -%}
-  Nothing listens at that address. Check that the peer has ready pods (`kubectl get endpointslices -n NAMESPACE`), that the
-  Service's `targetPort` is right, and that the peer listens on `0.0.0.0` and not on `127.0.0.1`.
+  Nothing listens at that address. Check that {% if here.kubernetes %}the peer has ready pods (`kubectl get endpointslices -n NAMESPACE`), that the
+  Service's `targetPort` is right,{% else %}the peer is running, that the port is right and published,{% endif %} and that the peer listens on `0.0.0.0` and not on `127.0.0.1`.
   {%- elif how == 'slow' -%}
   The peer was too slow to answer. Check its load and its log, then raise the caller's timeout.
   {%- elif how == 'reset' -%}
   The peer, or a proxy on the way, dropped the connection. Check whether the peer restarted at that time, then the idle
   timeouts of load balancers between the two, then whether one side speaks TLS and the other does not.
   {%- elif how == 'proxy' -%}
-  The proxy cannot be reached. Check `HTTP_PROXY` and `HTTPS_PROXY`, and put `.svc,.cluster.local,localhost` in `NO_PROXY`.
+  The proxy cannot be reached. Check `HTTP_PROXY` and `HTTPS_PROXY`, and put `{% if here.kubernetes %}.svc,.cluster.local,{% endif %}localhost` in `NO_PROXY`.
   {%- else -%}
-  Check in turn that the address is right and the peer is up, that no NetworkPolicy or firewall blocks egress, and whether
-  outside hosts need `HTTPS_PROXY`. With Istio, calls fail until the sidecar is up, and always from init containers.
+  Check in turn that the address is right and the peer is up, that no {% if here.kubernetes %}NetworkPolicy or {% endif %}firewall blocks egress, and whether
+  outside hosts need `HTTPS_PROXY`.{% if here.kubernetes %} With Istio, calls fail until the sidecar is up, and always from init containers.{% endif %}
   {%- endif %}
   {%- if host and ('huggingface' in host or host.endswith('hf.co')) %}
 
@@ -83,7 +83,7 @@ remedy: |
   To confirm:
 
   ```sh
-  kubectl exec {{ target }} -- python -c "import socket; socket.create_connection(('{{ host or 'HOST' }}', {{ port or 443 }}), 5)"
+  {{ here.exec }}python -c "import socket; socket.create_connection(('{{ host or 'HOST' }}', {{ port or {'http': 80, 'https': 443}.get(scheme, 'PORT') }}), 5)"
   ```
 examples:
   - log: "requests.exceptions.ConnectionError: HTTPConnectionPool(host='features.ml', port=6566): Max retries exceeded with url: /get (Caused by NewConnectionError('Failed to establish a new connection: [Errno 111] Connection refused'))"

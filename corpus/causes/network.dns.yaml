@@ -25,17 +25,24 @@ details:
   - '(?:resolve host:|resolve host address|failure resolving|UnknownHostException:|resolution failed for|errors resolving|connect to host|ENOTFOUND|EAI_AGAIN) [''‘]?(?P<host>\w[\w.-]*\w)'
   - '(?:endpoint URL: "|for url \()https?://(?P<host>[\w.-]+)'
 remedy: |
-  Look up {% if host %}`{{ host }}`{% else %}the name{% endif %} and a name that must exist, from the pod:
+  Look up {% if host %}`{{ host }}`{% else %}the name{% endif %} and a name that must exist, from the {{ here.unit }}:
 
   ```sh
-  kubectl exec {{ target }} -- getent hosts {{ host or 'HOST' }} kubernetes.default
+  {{ here.exec }}getent hosts {{ host or 'HOST' }} {% if here.kubernetes %}kubernetes.default{% else %}example.com{% endif %}
   ```
 
+  {% if here.kubernetes -%}
   - **Neither resolves.** Allow egress to port 53, UDP and TCP, in the namespace's NetworkPolicy, and check CoreDNS:
     `kubectl get pods -n kube-system -l k8s-app=kube-dns`. With `hostNetwork`, set `dnsPolicy: ClusterFirstWithHostNet`.
   - **Only `kubernetes.default` does.** Check the spelling; a Service in another namespace is `NAME.NAMESPACE.svc`. For an
     outside name, the cluster may have no way out: set `HTTPS_PROXY` or use a mirror.
   - **Both do.** The failure comes and goes. Look for restarts or overload of CoreDNS.
+  {%- else -%}
+  - **Neither resolves.** Check the name servers in `/etc/resolv.conf`, and that port 53 is open. With no way out, set
+    `HTTPS_PROXY` or use a mirror.
+  - **Only `example.com` does.** Check the spelling. A container's or a service's name resolves only inside its own network.
+  - **Both do.** The failure comes and goes. Look for restarts or overload of the name server.
+  {%- endif %}
   {%- if host and ('huggingface' in host or host.endswith('hf.co')) %}
 
   To run without the hub, put the model on a volume, pass its path and set `HF_HUB_OFFLINE=1`.

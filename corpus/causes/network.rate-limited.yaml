@@ -21,7 +21,7 @@ details:
   - '(?:for url:? [(''"]?|url=(?:URL\()?''|while requesting [A-Z]+ )https?://(?P<host>[\w.-]+)'
 remedy: |
   {% if host and ('huggingface' in host or host.endswith('hf.co')) -%}
-  1. Set `HF_TOKEN`. Anonymous calls share one limit for the cluster's outgoing address.
+  1. Set `HF_TOKEN`. Anonymous calls share one limit for their outgoing address.
   2. Download the model once to a volume, point `HF_HOME` at it and set `HF_HUB_OFFLINE=1`. Without that, even a cached
      model calls the hub at every start.
   3. Fix any crash loop, and start replicas a few at a time.

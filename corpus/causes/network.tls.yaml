@@ -40,7 +40,7 @@ remedy: |
   Call the peer by a name that its certificate lists, or reissue it with {% if host %}`{{ host }}`{% else %}this name{% endif %} as a subject alternative name.
   {%- elif problem == 'plaintext' -%}
   That port speaks plain HTTP. Use `http://` or the TLS port. Check `HTTPS_PROXY` too, whose value usually starts with
-  `http://`. For KServe's S3 storage, annotate the Secret with `serving.kserve.io/s3-usehttps: "0"`.
+  `http://`.{% if here.kubernetes %} For KServe's S3 storage, annotate the Secret with `serving.kserve.io/s3-usehttps: "0"`.{% endif %}
   {%- else -%}
   {% if problem != 'untrusted' -%}
   The peer may want a client certificate or another TLS version, or a firewall may be cutting the handshake. If the command
@@ -49,12 +49,8 @@ remedy: |
   {% endif -%}
   Mount a bundle with the issuer's CA and the public ones, and point the clients at it. Do not switch verification off.
 
-  ```yaml
-  env:
-    - {name: SSL_CERT_FILE, value: /etc/ca/bundle.pem}
-    - {name: REQUESTS_CA_BUNDLE, value: /etc/ca/bundle.pem}
-    - {name: AWS_CA_BUNDLE, value: /etc/ca/bundle.pem}
-  ```
+  {% set bundle = '/etc/ca/bundle.pem' -%}
+  {{ here.env(SSL_CERT_FILE=bundle, REQUESTS_CA_BUNDLE=bundle, AWS_CA_BUNDLE=bundle) }}
 
   Java ignores these: use `keytool -importcert -cacerts -file ca.pem`. A slim image may lack `ca-certificates` altogether.
   {%- endif %}
@@ -62,7 +58,7 @@ remedy: |
   To see what the peer presents:
 
   ```sh
-  kubectl exec {{ target }} -- openssl s_client -connect {{ host or 'HOST' }}:{{ port or 443 }}
+  {{ here.exec }}openssl s_client -connect {{ host or 'HOST' }}:{{ port or 443 }}
   ```
 examples:
   - log: "ssl.SSLCertVerificationError: [SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed: certificate has expired (_ssl.c:1006)"

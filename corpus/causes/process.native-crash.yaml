@@ -66,12 +66,9 @@ signatures:
     any_level: true
     depth: 27
 remedy: |
-  Find the library that crashes. Set this, let it fail again, and read the top frame in `kubectl logs {{ target }} --previous`:
+  Find the library that crashes. Set this, let it fail again, and read the top frame in {{ '`' ~ here.logs ~ '`' if here.logs else 'its standard error' }}:
 
-  ```yaml
-  env:
-    - {name: PYTHONFAULTHANDLER, value: "1"}
-  ```
+  {{ here.env(PYTHONFAULTHANDLER='1') }}
 
   - **At import or load:** compiled packages that were built for different versions of PyTorch, CUDA or NumPy. Go back to the last image that worked and compare `pip freeze`.
   - **On certain requests:** an input that a decoder or custom operator mishandles. Replay it alone.

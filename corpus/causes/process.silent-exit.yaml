@@ -44,24 +44,29 @@ signatures:
     any_level: true
     facts: {scope: worker}
 remedy: |
-  {% set probe_first = same_uptime == 'yes' and was_ready != 'yes' -%}
+  {% set probe_first = here.platform != 'docker' and same_uptime == 'yes' and was_ready != 'yes' -%}
   {% if uptime %}It ended {{ uptime }} s after it started{% if same_uptime == 'yes' %}, about the same each time{% endif %}. {% endif -%}
   {% if was_ready == 'no' %}It never became ready. {% elif was_ready == 'yes' %}It had been ready. {% endif -%}
   {% if loading %}Still loading: {{ loading }}. {% endif -%}
   {% if last_step %}Its last step: `{{ last_step }}`. {% endif -%}
-  The last exit code and the events tell the suspects apart:
+  The last exit code and {% if here.kubernetes %}the events{% else %}the kernel's log{% endif %} tell the suspects apart:
 
   ```sh
+  {% if here.kubernetes -%}
   kubectl get pod {{ target }} -o jsonpath='{.status.containerStatuses[*].lastState.terminated}'
   kubectl describe pod {{ target }}
+  {%- else -%}
+  docker inspect CONTAINER | grep -E 'ExitCode|OOMKilled'   # if it ran in Docker
+  dmesg -T | grep -iE 'killed process|segfault'
+  {%- endif %}
   ```
 
   {% if scope == 'worker' -%}
-  If only a worker died, the pod has no exit code: use the checks below instead.
+  If only a worker died, the {{ here.unit }} has no exit code: use the checks below instead.
 
   {% endif -%}
-  {% set probe %}**A liveness probe** killed it{% if was_ready == 'yes' or scope == 'worker' %} while it was busy{% else %} before it had loaded{% endif %} (exit 137 or 143, and `Unhealthy` events). {% if was_ready == 'yes' or scope == 'worker' %}Raise the probe's `timeoutSeconds` and `failureThreshold`.{% else %}Add the startup probe below.{% endif %}{% endset -%}
-  {% set shm %}**/dev/shm** filled up (exit 135; `df -h /dev/shm` shows 64M). Mount an `emptyDir` with `medium: Memory` there.{% endset -%}
+  {% set probe %}**A liveness probe**{{ '' if here.kubernetes else ', if it has one,' }} killed it{% if was_ready == 'yes' or scope == 'worker' %} while it was busy{% else %} before it had loaded{% endif %} (exit 137 or 143, and `Unhealthy` events). {% if was_ready == 'yes' or scope == 'worker' %}Raise the probe's `timeoutSeconds` and `failureThreshold`.{% elif here.kubernetes %}Add the startup probe below.{% else %}Give it time with a startup probe.{% endif %}{% endset -%}
+  {% set shm %}**/dev/shm** filled up (exit 135; `df -h /dev/shm` shows 64M). {% if here.kubernetes %}Mount an `emptyDir` with `medium: Memory` there.{% else %}Enlarge it (Docker: `--shm-size 2g`).{% endif %}{% endset -%}
   {% set memory %}**The memory limit** (`OOMKilled`, or `oom_kill` above 0 in `/sys/fs/cgroup/memory.events`). Raise it, or run fewer workers.{% endset -%}
   {% set crash %}**A crash in native code** (exit 139 or 134). Set `PYTHONFAULTHANDLER=1` to get a stack next time.{% endset -%}
   Most likely first:
@@ -69,10 +74,10 @@ remedy: |
   {% for suspect in ([probe, shm, memory, crash] if probe_first else [memory, crash, shm, probe] if scope == 'worker' else [memory, probe, shm, crash]) -%}
   {{ loop.index }}. {{ suspect }}
   {% endfor %}
-  {%- if was_ready != 'yes' and scope != 'worker' %}
+  {%- if here.kubernetes and was_ready != 'yes' and scope != 'worker' %}
   ```yaml
   startupProbe:  # holds off the liveness probe for up to 10 minutes
-    httpGet: {path: {{ {'triton': '/v2/health/ready', 'torchserve': '/ping'}.get(runtime, '/health') }}, port: {{ {'torchserve': 8080, 'tgi': 80, 'sglang': 30000}.get(runtime, 8000) }}}
+    httpGet: {path: {{ here.runtime.health or '/health' }}, port: {{ here.runtime.port or 'PORT' }}}
     periodSeconds: 10
     failureThreshold: 60
   ```

@@ -7,6 +7,8 @@ meaning: >-
   The server refused a request because an input has the wrong name, type, shape, encoding or value. The server itself is
   working. If this began with a deployment, the model's signature changed under its callers.
 docs: https://kserve.github.io/website/docs/concepts/architecture/data-plane/v2-protocol
+docs_by:
+  triton: https://github.com/triton-inference-server/server/blob/main/docs/user_guide/model_configuration.md
 signatures:
   # Triton, which logs refusals as information.
   - match: 'unexpected shape for input ''(?P<input>[^'']+)'' for model ''(?P<model>[^'']+)'''
@@ -116,12 +118,12 @@ remedy: |
   {%- else -%}
   Compare the request's input names, types and shapes with the model's.
   {%- endif %}
-  {%- if problem not in ['parameter', 'media', 'sequence'] %}
+  {%- if problem not in ['parameter', 'media', 'sequence'] and runtime in ['', 'triton', 'kserve', 'mlserver'] %}
 
-  To confirm on Triton or KServe, read what the model accepts (KServe's port is 8080):
+  To confirm{{ '' if runtime else ' on Triton, KServe or MLServer' }}, read what the model accepts:
 
   ```sh
-  curl -s localhost:8000/v2/models/{{ model or 'MODEL' }}
+  curl -s localhost:{{ here.runtime.port or 'PORT' }}/v2/models/{{ model or 'MODEL' }}
   ```
   {%- endif %}
 examples:

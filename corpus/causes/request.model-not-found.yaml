@@ -28,28 +28,35 @@ signatures:
   - match: 'Servable not found for request: \w+\((?P<model>[\w.-]+)|Could not find any versions of model'
   - match: 'Could not find model with id|Unable to find \S+\. Please ensure that the model exists'
   - match: 'model [''\"]?(?P<model>[\w:./-]+)[''\"]? not found, try pulling it first'
+tables:
+  listings:
+    kserve: curl -s localhost:8080/v1/models
+    llama.cpp: curl -s localhost:8080/v1/models
+    mlserver: curl -s -X POST -H 'Content-Type:application/json' -d '{}' localhost:8080/v2/repository/index
+    ollama: ollama list
+    sglang: curl -s localhost:30000/v1/models
+    torchserve: curl -s localhost:8081/models
+    triton: curl -s -X POST localhost:8000/v2/repository/index
+    vllm: curl -s localhost:8000/v1/models
+  loading:
+    ollama: Run `ollama pull NAME`.
+    torchserve: TorchServe needs `--models NAME=FILE.mar`.
+    triton: Triton in explicit mode needs `--load-model=NAME`.
 remedy: |
   Compare {% if model %}`{{ model }}`{% else %}the name in the request{% endif %} with what the server has loaded:
 
   ```sh
-  {% if runtime == 'torchserve' -%}
-  curl -s localhost:8081/models
-  {%- elif runtime == 'triton' -%}
-  curl -s -X POST localhost:8000/v2/repository/index
-  {%- elif runtime == 'vllm' -%}
-  curl -s localhost:8000/v1/models
+  {% if runtime in listings -%}
+  {{ listings[runtime] }}
   {%- else -%}
-  curl -s localhost:8081/models                       # TorchServe
-  curl -s -X POST localhost:8000/v2/repository/index  # Triton
-  curl -s localhost:8000/v1/models                    # vLLM; SGLang and KServe on their own ports
+  {% for name in ['torchserve', 'triton', 'vllm'] %}{{ listings[name] }}   # {{ name }}{{ '' if loop.last else '\n' }}{% endfor %}
   {%- endif %}
   ```
 
-  1. **It is there under another name or version.** Fix the caller. vLLM's name is the whole `--model` value unless you
-     set `--served-model-name`.
+  1. **It is there under another name or version.** Fix the caller.{% if runtime in ['', 'vllm'] %} vLLM's name is the whole `--model` value unless you
+     set `--served-model-name`.{% endif %}
   2. **It failed to load.** Look for an earlier incident from the same start, and fix that.
-  3. **Nothing asked for it.** TorchServe needs `--models {{ model or 'NAME' }}=FILE.mar`; Triton in explicit mode needs
-     `--load-model={{ model or 'NAME' }}`. A model registered through the API exists on that one replica only.
+  3. **Nothing asked for it.** {{ (loading.get(runtime, 'Start the server with it.') if runtime else loading.values() | join(' ')) | replace('NAME', model or 'NAME') }} A model registered through the API exists on that one replica only.
 examples:
   - log: '2025-03-02T10:15:01,100 [INFO ] epollEventLoopGroup-3-1 ACCESS_LOG - /10.0.0.7:41000 "POST /predictions/vison HTTP/1.1" 404 1'
     facts: {model: vison}

@@ -67,7 +67,7 @@ remedy: |
   - TorchServe: `max_request_size`. Triton: `--http-max-input-size`. TGI and TEI: `--payload-limit`.
   {%- endif %}
 
-  To confirm, send the same request through `kubectl port-forward`: if it works there, the limit is a proxy's.
+  To confirm, send the same request {% if here.kubernetes %}through `kubectl port-forward`{% else %}straight to the server's own port{% endif %}: if it works there, the limit is a proxy's.
 examples:
   - log: '2025-03-02T10:15:01,100 [INFO ] epollEventLoopGroup-3-1 ACCESS_LOG - /10.0.0.7:41000 "POST /predictions/vision HTTP/1.1" 413 2'
     facts: {limiter: torchserve}

@@ -7,6 +7,8 @@ meaning: >-
   The prompt, together with the tokens that the caller asked to generate, is longer than the server allows. The limit is
   the model's own context length or a lower one set at start-up.
 docs: https://docs.vllm.ai/en/latest/configuration/engine_args/
+docs_by:
+  tgi: https://huggingface.co/docs/text-generation-inference/reference/launcher
 signatures:
   # vLLM and other OpenAI-compatible servers
   - match: 'maximum context length is (?P<limit>\d+) tokens'
@@ -60,7 +62,7 @@ remedy: |
   | TensorRT-LLM | rebuild with a higher `--max_seq_len` and `--max_input_len` | |
   | Your own handler | | `tokenizer(text, truncation=True)` |
 
-  To confirm the limit in force: `curl -s localhost:8000/v1/models` on vLLM, `/info` on TGI and TEI.
+  To confirm the limit in force: ask for `/v1/models` on vLLM and SGLang, `/info` on TGI and TEI.
 examples:
   - log: "ValueError: This model's maximum context length is 4096 tokens. However, you requested 5200 tokens (4688 in the messages, 512 in the completion)."
     facts: {limit: "4096", tokens: "5200"}

@@ -76,6 +76,7 @@ remedy: |
   `--worker-class uvicorn_worker.UvicornWorker`.
   {%- else -%}
   {% if problem == 'unknown' %}Remove or rename{% else %}Correct{% endif %} {% if flag %}`{{ flag }}`{% else %}the setting that the message names{% endif %}.
+  {% if here.kubernetes -%}
   Compare what the pod passes with `--help` from the same image:
 
   ```sh
@@ -85,6 +86,13 @@ remedy: |
   1. The flag or value belongs to another release. Pin the image's tag.
   2. A flag and its value share one item of `args`. Write `"--port=8000"` or two items, never `"--port 8000"`.
   3. `args` repeats a command that the image's entry point already runs.
+  {%- else -%}
+  Compare the command line with `--help` from the same installation.
+
+  1. The flag or value belongs to another release. Pin the version.
+  2. A flag and its value were quoted as one word, or a line's closing backslash is missing.
+  3. In a container, the arguments repeat a command that the image's entry point already runs.
+  {%- endif %}
   {%- endif %}
 examples:
   - log: "api_server.py: error: unrecognized arguments: --max-context 4096"

@@ -26,7 +26,7 @@ remedy: |
   2. **One request stops the engine**, such as a grammar or JSON schema that takes minutes to compile, or a huge image. Look at the last requests before it stopped.
   3. **The process is frozen or starved.** `ps -o stat` shows `T` for stopped and `D` for stuck on storage; a container at its memory limit does little but page.
 
-  So that Kubernetes restarts it the next time, use a liveness probe that generates a token.
+  So that it is restarted the next time, use a {% if here.kubernetes %}liveness probe{% else %}health check{% endif %} that generates a token.
 examples:
   - log: |
       INFO 03-02 10:15:01 [loggers.py:127] Engine 000: Avg prompt throughput: 90.6 tokens/s, Avg generation throughput: 410.2 tokens/s, Running: 24 reqs, Waiting: 0 reqs

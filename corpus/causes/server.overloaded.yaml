@@ -57,15 +57,16 @@ remedy: |
   its workers are stuck or dead: look for an earlier incident.
   {%- if server == 'torchserve' %} `curl -s localhost:8081/models/{{ model or 'MODEL' }}` shows the workers and the queue.{% endif %}
 
-  Otherwise add replicas:
+  Otherwise add replicas{% if here.kubernetes %}:
 
   ```sh
   kubectl scale {% if namespace %}-n {{ namespace }} {% endif %}deployment/{{ workload or 'NAME' }} --replicas=N
   ```
+  {%- else %}.{% endif %}
 
   Or, if the GPU has room, let each replica do more:
 
-  {% for name, setting in settings.items() if not server or name == server -%}
+  {% for name, setting in settings.items() if name == (server or (runtime if runtime in settings else name)) -%}
   - {{ setting }}
   {% endfor %}
   A longer queue helps only with short bursts. Callers should retry with back-off.

@@ -24,12 +24,19 @@ details:
   - '(?:bind to address|Socket|listen tcp[46]?|Bind for|addr=|bind to):? ?''?(?:\w+://)?[\w.\[\]:/]*:(?P<port>\d{2,5})\b'
   - '(?:on address|in use:|out of) \[?\(''[^'']*'', (?P<port>\d{2,5})'
   - '\bport:? (?P<port>\d{2,5})(?:, useIpv6| is (?:already )?in use)'
+tables:
+  settings:
+    torchserve: "TorchServe: `inference_address`, `management_address`, `metrics_address`, `grpc_inference_port` and `grpc_management_port`"
+    triton: "Triton: `--http-port`, `--grpc-port` and `--metrics-port`"
+    ollama: "Ollama: `OLLAMA_HOST`. Its service or desktop app may be serving already."
+    gunicorn: "gunicorn: `--bind`"
+    other: "vLLM, TGI, SGLang, llama.cpp and uvicorn: `--port`"
 remedy: |
   {% if reason == 'privileged' -%}
-  A process that is not root may not bind a port below 1024. Listen on 8080 and map the Service's `port` to it with
-  `targetPort: 8080`.
+  A process that is not root may not bind a port below 1024. Listen on 8080 and {% if here.kubernetes %}map the Service's `port` to it with
+  `targetPort: 8080`{% else %}forward the low port to it (Docker: `-p {{ port or 80 }}:8080`){% endif %}.
   {%- elif reason == 'address' -%}
-  The address is not one of this pod's own. Listen on `0.0.0.0`, not on a Service's or a node's address.
+  The address is not one of this {{ here.unit }}'s own. Listen on `0.0.0.0`, not on {% if here.kubernetes %}a Service's or a node's address{% else %}an address that is forwarded to it{% endif %}.
   {%- elif reason == 'pidfile' -%}
   Run `torchserve --stop` first. If no TorchServe is running, delete the stale `.model_server.pid` in the temporary
   folder, and keep that folder off volumes that outlive the container.
@@ -37,18 +44,26 @@ remedy: |
   See what holds {% if port %}port {{ port }}{% else %}the port{% endif %}:
 
   ```sh
-  kubectl exec {{ target }} -- ss -ltnp{% if port %} 'sport = :{{ port }}'{% endif %}
+  {% if here.kubernetes and here.crashed -%}
+  kubectl debug {{ target }} -it --image=busybox -- netstat -ltn   # the pod's network outlives its container
+  {%- else -%}
+  {{ here.exec if here.kubernetes else '' }}ss -ltnp{% if port %} 'sport = :{{ port }}'{% endif %}
+  {%- endif %}
   ```
 
   1. **The server is started twice**, by the image's entry point and by your command, or its last run left workers alive.
+  {% if here.kubernetes -%}
   2. **A sidecar has the port.** Knative's queue-proxy takes 8012, 8013, 8022, 9090 and 9091.
   3. **`hostNetwork: true`**, with another replica on the node.
+  {%- else -%}
+  2. **Another program or container has the port.** `docker ps` shows those that containers publish.
+  {%- endif %}
 
-  Stop the other process, or move this one and its Service and probes:
+  Stop the other process, or move this one{% if here.kubernetes %} and its Service and probes{% endif %}:
 
-  - TorchServe: `inference_address`, `management_address`, `metrics_address`, `grpc_inference_port` and `grpc_management_port`
-  - Triton: `--http-port`, `--grpc-port` and `--metrics-port`
-  - vLLM, TGI, SGLang and uvicorn: `--port`. gunicorn: `--bind`.
+  {% for name, setting in settings.items() if not runtime or name == (runtime if runtime in settings else 'other') -%}
+  - {{ setting }}
+  {% endfor -%}
   - torch.distributed (29500): `MASTER_PORT`, or `--master-port` for TGI
   {%- endif %}
 examples:

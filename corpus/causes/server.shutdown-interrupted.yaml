@@ -21,6 +21,7 @@ signatures:
   - match: '^Signal Received: 15 \(Terminated\)|Child process unexpectedly failed with (?:an )?exit ?code[= ]-?15\b'
     any_level: true
 remedy: |
+  {% if here.kubernetes -%}
   Find out what stopped the pod:
 
   ```sh
@@ -31,7 +32,7 @@ remedy: |
 
      ```yaml
      startupProbe:
-       httpGet: {path: /health, port: 8000}   # as in the liveness probe
+       httpGet: {path: {{ here.runtime.health or '/health' }}, port: {{ here.runtime.port or 'PORT' }}}   # as in the liveness probe
        periodSeconds: 10
        failureThreshold: 90
      ```
@@ -41,6 +42,15 @@ remedy: |
      gunicorn's `--graceful-timeout`, Triton's `--exit-timeout-secs`.
   3. **An eviction or preemption.** Set the pod's resource requests to what it really uses.
   4. **Ctrl-C or a wrapper script.** A second signal cuts the shutdown short. Start the server with `exec`.
+  {%- else -%}
+  Find out what sent the signal:
+
+  1. **Ctrl-C or a wrapper script.** A second signal cuts the shutdown short. Start the server with `exec`.
+  2. **A supervisor's health check**, such as a liveness probe. If the model was still loading, give it more time.
+  3. **A restart or a deployment.** This is harmless unless requests were lost. If they were, allow a longer stop
+     (`docker stop -t`, systemd's `TimeoutStopSec`, a pod's `terminationGracePeriodSeconds`) and raise the server's own
+     limit: uvicorn's `--timeout-graceful-shutdown`, gunicorn's `--graceful-timeout`, Triton's `--exit-timeout-secs`.
+  {%- endif %}
 examples:
   - log: |
       Traceback (most recent call last):

@@ -15,11 +15,11 @@ tables:
   suspects:
     storage: "**Slow or stuck storage.** A network volume may be throttled or have lost its server. If `cat /proc/1/io` shows `rchar` rising, it is only slow: copy the weights to a local disk first."
     memory: "**Too little memory.** Near its limit, a container spends its time dropping and rereading pages. Compare `/sys/fs/cgroup/memory.current` with `memory.max`, and raise the limit."
-    download: "**A download that hangs.** A proxy or a NetworkPolicy may drop the connection, or another pod may hold the lock in a shared cache. Download the model beforehand, and give the server its path."
-    ranks: "**Ranks that cannot reach each other.** Check that every pod of the group is running, and start with `NCCL_DEBUG=INFO`. If `NCCL_P2P_DISABLE=1` lets it start, peer-to-peer access between the GPUs is broken; on several nodes, set `NCCL_SOCKET_IFNAME`."
+    download: "**A download that hangs.** A proxy or a firewall may drop the connection, or another server may hold the lock in a shared cache. Download the model beforehand, and give the server its path."
+    ranks: "**Ranks that cannot reach each other.** Check that every member of the group is running, and start with `NCCL_DEBUG=INFO`. If `NCCL_P2P_DISABLE=1` lets it start, peer-to-peer access between the GPUs is broken; on several nodes, set `NCCL_SOCKET_IFNAME`."
     compiling: "**A long compilation.** If a process is using a whole core, it is only slow: give it more CPU, and keep its compile cache on a volume."
     resources: "**Resources that never come.** It asks for more GPUs or nodes than have joined. Compare the parallel sizes with what the cluster has."
-    gpu: "**A stuck GPU.** If `nvidia-smi` hangs or the node's kernel log has an Xid, move the pod to another node."
+    gpu: "**A stuck GPU.** If `nvidia-smi` hangs or the node's kernel log has an Xid, move the server to another node."
   likeliest:
     downloading the model: [download, storage]
     loading weights: [storage, memory, ranks]

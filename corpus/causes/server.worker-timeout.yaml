@@ -52,16 +52,16 @@ tables:
     caller: "gRPC callers: the call's deadline (`client_timeout` in tritonclient)."
 remedy: |
   Find out whether the worker is slow or stuck. While it {{ 'starts' if phase == 'start' else 'handles a request' }}, take its
-  stack twice (needs `py-spy` and the `SYS_PTRACE` capability):
+  stack twice{{ ', in the ' ~ here.unit ~ ' once it runs again' if here.crashed else '' }} (needs `py-spy` and the `SYS_PTRACE` capability):
 
   ```sh
-  kubectl exec {{ target }} -- py-spy dump --pid WORKER_PID
+  {{ '' if here.crashed else here.exec }}py-spy dump --pid WORKER_PID
   ```
 
   **If the stack moves, it is slow.** Check for CPU throttling and for downloads at start-up, then allow more
   time{% if seconds %} than {{ seconds }} s{% endif %}:
 
-  {% for name, setting in settings.items() if not server or name == server -%}
+  {% for name, setting in settings.items() if name == (server or (runtime if runtime in settings else name)) -%}
   - {{ setting }}
   {% endfor %}
   **If it stays put, it is stuck**, and more time will not help. Suspect a network call with no timeout, then a lock,

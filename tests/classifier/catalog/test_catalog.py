@@ -48,5 +48,7 @@ def test_an_rbac_remedy_binds_each_role_that_it_makes_and_grants_no_wildcard(pat
 
 
 def test_a_remedy_does_not_take_a_files_name_for_a_deployment():
-    (incident,) = scan("E0301 10:00:00.000001 1 infer.cc:1] Exceeds maximum queue size", workload="saved-log")
+    (incident,) = scan(
+        "E0301 10:00:00.000001 1 infer.cc:1] Exceeds maximum queue size at a.ml.svc", workload="saved-log"
+    )
     assert "deployment/NAME" in incident.remedy
