@@ -114,11 +114,11 @@ def _hangs(start: Start, life: Life, catalog: Catalog) -> Iterator[Unlogged]:
 
 
 def _has_finished_batch(start: Start, holding: _Holding) -> bool:
-    """A batch job's engine falls silent with no line of zeros, and its program goes on to other things."""
+    """A batch job's engine falls silent with no line of zeros, and its log ends with other things than probes."""
     if holding.stuck or start.ready or any(beat.kind in REQUESTS for beat in start.beats):
         return False
     ending = start.summary.ending
-    return ending is not None and ending.progress_position > holding.last.position
+    return ending is not None and ending.position == ending.progress_position > holding.last.position
 
 
 def _in_order(beats: list[Beat]) -> list[tuple[int, Beat]]:
