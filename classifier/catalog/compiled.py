@@ -37,7 +37,7 @@ class Hit(NamedTuple):
 
 class Catalog:
     def __init__(self, contents: Contents, version: str) -> None:
-        self.version = version
+        self.version, self.contents = version, contents
         self.causes = {cause.id: cause for cause in contents.causes}
         self.runtimes = contents.runtimes
         self.slow_patterns: set[str] = set()
