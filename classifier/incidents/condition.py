@@ -5,7 +5,7 @@ from typing import NamedTuple
 from classifier.catalog import Cause
 from classifier.incidents.incident import Condition, Impact
 from classifier.incidents.recovery import is_of_one_model, mended, own_successes, recovery_of
-from classifier.records import EPISODE_GAP, EpisodeRecord, Moment, Victim
+from classifier.records import EPISODE_GAP, LASTING, EpisodeRecord, Moment, Victim
 from classifier.starts.life import Life, Wait
 from classifier.starts.stalls import HUNG
 from ingest.timestamps import MINUTE
@@ -30,10 +30,18 @@ def health_of(episode: EpisodeRecord, life: Life) -> Health:
         return Health("recovered", recovery.at, [])
     unmended = [victim for victim in episode.victims if not mended(victim, episode, life)]
     failing = [victim for victim in unmended if life.pods.readiness(victim.pod) != "going"]
-    is_deleted = all(life.pods.is_deleted(victim.pod) for victim in unmended)
-    if is_deleted and not life.pods.with_readiness("ready", "unready"):
+    if _is_gone(unmended, life):
         return Health("gone", 0, [])
     return Health(_while_failing(episode, unmended, life), 0, failing)
+
+
+def _is_gone(victims: list[Victim], life: Life) -> bool:
+    """Their pods were deleted and left none. A pod that comes well after that is a new beginning."""
+    if not all(life.pods.is_deleted(victim.pod) for victim in victims):
+        return False
+    emptied = max((life.pods.going_since(victim.pod) or 0 for victim in victims), default=0)
+    left = life.pods.with_readiness("ready", "unready")
+    return not left & life.pods.with_readiness("ready", "unready", time=emptied + LASTING)
 
 
 def served_nothing(episode: EpisodeRecord) -> bool:

@@ -25,6 +25,8 @@ class RunSummary(msgspec.Struct):
     """Up to this time, its collector would have sent any further line."""
     followed: bool = False
     """A collector may send more of it, which is not so for a file."""
+    silent_since: int = 0
+    """The time of a followed log's last line, or else when that arrived. It dates what has no time of its own."""
 
     @property
     def latest(self) -> int:

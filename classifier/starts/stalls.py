@@ -54,9 +54,10 @@ def _stalled_start(start: Start, life: Life, catalog: Catalog) -> Iterator[Unlog
         return
     # An excerpt may hold nothing but the line that is repeated.
     progress = last_progress(start) or (waiting[0].last_step if waiting else None)
-    if not progress or not progress.time or progress.time - (start.began.time or progress.time) > DAY:
+    since = progress and (progress.time or start.summary.silent_since)
+    if not progress or not since or since - (start.began.time or since) > DAY:
         return
-    due = progress.time + life.clock.stalled_after
+    due = since + life.clock.stalled_after
     if life.pods.readiness(start.summary.run.pod, due) == "ready":
         return
     waiting = [mark for mark in waiting if mark.time >= progress.time]
@@ -66,7 +67,7 @@ def _stalled_start(start: Start, life: Life, catalog: Catalog) -> Iterator[Unlog
     grouped_by = "the cause: each time, a start got no further"
     position = start.summary.ending.progress_position if start.summary.ending else start.began.position
     evidence = evidence[:1] if evidence[-1].text == evidence[0].text else evidence
-    yield Unlogged(start, STALLED, due, position, evidence, facts, grouped_by, covers=(progress.time, ONGOING))
+    yield Unlogged(start, STALLED, due, position, evidence, facts, grouped_by, covers=(since, ONGOING))
 
 
 def _step_facts(steps: list[Mark], waiting: list[Mark]) -> dict[str, str]:
@@ -95,7 +96,7 @@ def _hangs(start: Start, life: Life, catalog: Catalog) -> Iterator[Unlogged]:
         return
     patience = life.clock.stalled_after
     holding: _Holding | None = None
-    for time, beat in _in_order(start.beats):
+    for time, beat in _in_order(_dated(start)):
         if beat.kind in ("working", "idle"):
             if holding and time >= holding.due:
                 yield _hang(start, holding, time, catalog)
@@ -119,6 +120,14 @@ def _has_finished_batch(start: Start, holding: _Holding) -> bool:
         return False
     ending = start.summary.ending
     return ending is not None and ending.position == ending.progress_position > holding.last.position
+
+
+def _dated(start: Start) -> list[Beat]:
+    """Of statistics with no times, all that is known is that they came before the log fell silent."""
+    if any(beat.last for beat in start.beats if beat.kind in WAITING):
+        return start.beats
+    since = start.summary.silent_since
+    return [replace(beat, first=since, last=since) for beat in start.beats]
 
 
 def _in_order(beats: list[Beat]) -> list[tuple[int, Beat]]:

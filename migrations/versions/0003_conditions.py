@@ -53,7 +53,7 @@ def upgrade() -> None:
         "tallies": _numbers("ends", server_default=str(NEVER)),
         "run_states": _numbers("heard", server_default="0"),
         "chunks": _numbers("dated", server_default="0"),
-        "collectors": _numbers("stamp", server_default="0"),
+        "collectors": _numbers("stamp", "resumed", "stamp_before_gap", server_default="0"),
         "workloads": [
             *_numbers("closed_before", "good_start_at", "good_start_took", server_default="0"),
             sa.Column("due_at", moment),

@@ -239,6 +239,8 @@ collectors = sa.Table(
     *_required(_MOMENT, "first_at", "last_at"),
     # The latest time that it has put on a line, by its own clock.
     *_required(sa.BigInteger, "stamp", server_default="0"),
+    # When it was last heard again after a gap, and how far its clock had got before that.
+    *_required(sa.BigInteger, "resumed", "stamp_before_gap", server_default="0"),
 )
 
 # Written by the worker and by triage.

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from ingest.chunk import Origin, Run, Workload, workload_of
 from ingest.collectors.kubernetes import KUBERNETES_PREFIX
 from ingest.collectors.uploads import PARTS_PREFIX
-from ingest.timestamps import DAY, MINUTE, to_datetime
+from ingest.timestamps import DAY, MINUTE, SECOND, to_datetime
 from store.access.scope import Scope
 from store.database import locks
 from store.database.connection import columns, cursor_of
@@ -16,6 +16,8 @@ from store.worker.queue import Task
 from store.worker.runs import Runs
 
 _MOST_AHEAD = MINUTE
+_GAP = "interval '2 minutes'"
+_AFTER_A_GAP = f"excluded.last_at - collectors.last_at > {_GAP}"
 # Lines that name a pod or a service are runs of their own, with the log's instance, and perhaps a space and a name.
 _RUNS_OF_LOG = f"""
 SELECT id, namespace, workload, heard FROM runs JOIN run_states ON run_id = id
@@ -37,13 +39,18 @@ def note_collectors(connection: sa.Connection, tasks: Iterable[Task], runs: Runs
             collectors[key] = max(collectors[key][0], task.received), max(collectors[key][1], stamp)
     if collectors:
         cursor_of(connection).execute(
-            """
-            INSERT INTO collectors (cluster, node, lane, last_at, stamp, first_at)
-            SELECT *, at FROM unnest(%s::text[], %s::text[], %s::int4[], %s::timestamptz[], %s::int8[])
+            f"""
+            INSERT INTO collectors (cluster, node, lane, last_at, stamp, first_at, resumed)
+            SELECT *, at, CASE WHEN EXISTS (
+                SELECT FROM collectors WHERE (cluster, node) = (c.cluster, c.node) AND at - last_at > {_GAP}
+            ) THEN extract(epoch FROM at) * {SECOND} ELSE 0 END
+            FROM unnest(%s::text[], %s::text[], %s::int4[], %s::timestamptz[], %s::int8[])
                 AS c (cluster, node, lane, at, stamp)
             ON CONFLICT (cluster, node, lane) DO UPDATE SET
                 last_at = greatest(collectors.last_at, excluded.last_at),
-                stamp = greatest(collectors.stamp, excluded.stamp)
+                stamp = greatest(collectors.stamp, excluded.stamp),
+                resumed = CASE WHEN {_AFTER_A_GAP} THEN excluded.resumed ELSE collectors.resumed END,
+                stamp_before_gap = CASE WHEN {_AFTER_A_GAP} THEN collectors.stamp ELSE collectors.stamp_before_gap END
             """,
             columns((*key, to_datetime(last), stamp) for key, (last, stamp) in collectors.items()),
         )

@@ -9,7 +9,7 @@ from classifier.records import HALF_HOUR
 from classifier.starts.life import Clock
 from ingest.chunk import Run, Workload, workload_of
 from ingest.collectors.kubernetes import EVENT_PREFIX, KUBERNETES_PREFIX
-from ingest.timestamps import DAY, SECOND
+from ingest.timestamps import DAY, MINUTE, SECOND
 from store.database.connection import cursor_of
 from store.database.tables import NEVER
 from store.logs.chunks import decode_origin
@@ -18,6 +18,8 @@ from store.worker.traffic import BEATS
 
 # A collector that is catching up sends one file after another, so another pod's lines may be ahead for a moment.
 _CATCHING_UP = 10 * SECOND
+# One that was cut off sends its newest lines first, and retries the older ones after a back-off.
+_RETRYING = 3 * MINUTE
 
 _RUNS = f"""
 WITH own AS MATERIALIZED (
@@ -53,7 +55,8 @@ SELECT id,
 FROM unnest(%(ids)b::int8[]) AS id
 """
 _COLLECTORS = """
-SELECT node, max(stamp), ARRAY(SELECT DISTINCT run_id FROM queue WHERE run_id = ANY(%(ids)b::int8[]))
+SELECT node, max(CASE WHEN resumed > %(retried_by)s THEN stamp_before_gap ELSE stamp END),
+    ARRAY(SELECT DISTINCT run_id FROM queue WHERE run_id = ANY(%(ids)b::int8[]))
 FROM collectors WHERE cluster = %(cluster)s AND node = ANY(%(nodes)s) GROUP BY node
 """
 
@@ -69,13 +72,14 @@ def load_summaries(
         is_stamped = bool(summary.began) and not summary.from_kubernetes
         # After a day with no sign of its collector, nothing more is expected of a run.
         summary.followed = (is_stamped or bool(heard)) and clock.now - max(received, heard) < DAY
+        summary.silent_since = summary.latest or (received if heard else 0)
         if heard > received:
             # Its times may be in any zone, so its silence is measured by when lines arrived.
-            summary.watched = summary.latest + heard - received
+            summary.watched = summary.silent_since + heard - received
         elif is_stamped and clock.now - received >= min(_CATCHING_UP, clock.stalled_after):
             silent.append(run_id)
     _fill(connection, summaries, during)
-    _note_collectors(connection, workload.cluster, {run_id: summaries[run_id] for run_id in silent})
+    _note_collectors(connection, workload.cluster, {run_id: summaries[run_id] for run_id in silent}, clock)
     return list(summaries.values())
 
 
@@ -117,13 +121,14 @@ def _fill(connection: sa.Connection, summaries: dict[int, RunSummary], during: r
         summary.traffic = {beat.key: beat for row in traffic for beat in BEATS.decode(row)}
 
 
-def _note_collectors(connection: sa.Connection, cluster: str, silent: dict[int, RunSummary]) -> None:
+def _note_collectors(connection: sa.Connection, cluster: str, silent: dict[int, RunSummary], clock: Clock) -> None:
     """A run is silent up to the latest stamp of its node's collector, unless lines of it wait to be read."""
     if not silent:
         return
     parameters = {
         "ids": list(silent),
         "cluster": cluster,
+        "retried_by": clock.now - min(_RETRYING, clock.stalled_after),
         "nodes": list({each.origin.node for each in silent.values()}),
     }
     for node, stamp, unread in cursor_of(connection).execute(_COLLECTORS, parameters):

@@ -112,6 +112,9 @@ def test_a_workload_that_is_deleted_is_gone_and_its_alert_ends(timeline):
     timeline.tell(pod(deleted=int(timeline.now)))
     timeline.wait(11)
     assert timeline.state() == [(MISSING, "critical", "gone", "resolved")]
+    timeline.tell(pod(name(OLD, 1), created=int(timeline.now), since=int(timeline.now)))
+    timeline.wait(1)
+    assert timeline.state() == [(MISSING, "critical", "gone", "resolved")]
     assert [event for event, _ in timeline.messages] == ["new", "ended"]
 
 

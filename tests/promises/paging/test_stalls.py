@@ -4,6 +4,7 @@ import pytest
 
 from tests.promises.paging.logs import CRASH, MISSING, NO_BLOCK, VLLM, VLLM_READY, request, shard, statistics
 from tests.support.objects import event, pod
+from tests.support.records import NOON, records
 
 STALLED, HUNG = "server.start-stalled", "server.hung"
 
@@ -75,6 +76,72 @@ def test_a_dead_collector_is_no_stall_until_it_is_back(timeline, last_words):
     timeline.collector_alive = True
     timeline.wait(12, tick=120)
     assert [condition for _, _, condition, _ in timeline.state()] == ["down"]
+
+
+@pytest.mark.parametrize("last_words", [VLLM + shard(3), VLLM + VLLM_READY + statistics(410, 24)])
+def test_a_collector_that_is_back_has_time_to_send_what_it_held(timeline, last_words):
+    timeline.log(last_words)
+    timeline.collector_alive = False
+    timeline.wait(1)
+    held = records(VLLM_READY + statistics(0, 0), start=NOON + timeline.now)
+    timeline.wait(30, tick=600)
+    timeline.collector_alive = True
+    timeline.wait(2, tick=20)
+    timeline.post(held)
+    timeline.wait(5)
+    assert timeline.incidents() == []
+    assert timeline.messages == []
+
+
+class Shipper:
+    """Follows a file, as `whydown ship --follow` does."""
+
+    def __init__(self, timeline):
+        self.timeline, self.offset = timeline, 0
+        timeline.collector_alive = False
+
+    def send(self, text=""):
+        self.timeline.jump(1)
+        part = {"pod": "llm", "run": "file-1", "offset": self.offset}
+        assert self.timeline.site.http.post("/api/v1/ingest/text", params=part, content=text).status_code == 200
+        self.offset += len(text)
+
+    def wait(self, minutes):
+        self.timeline.wait(minutes, each=self.send)
+
+    def state(self):
+        return [(each["cause"]["id"], each["condition"]) for each in self.timeline.site.incidents()]
+
+
+def test_a_followed_log_with_no_times_hangs_by_when_its_lines_arrived(timeline):
+    taken, done = "slot launch_slot_: id  0 | task 7 | processing task\n", "srv  update_slots: all slots are idle\n"
+    shipper = Shipper(timeline)
+    shipper.send("main: loading model\nmain: model loaded\n" + taken + done)
+    shipper.wait(30)
+    for _ in range(2):
+        shipper.send(taken)
+        shipper.wait(9)
+        assert shipper.state() == []
+        shipper.wait(3)
+        assert shipper.state() == [(HUNG, "down")]
+        shipper.send(done)
+        shipper.wait(12)
+        assert shipper.state() == []
+    assert [event for event, _ in timeline.messages] == ["new", "ended"] * 2
+
+
+def test_a_followed_log_with_no_times_stalls_by_when_its_lines_arrived(timeline):
+    shipper = Shipper(timeline)
+    shipper.send("main: loading model\n")
+    shipper.wait(8)
+    shipper.send("load_tensors: loading model tensors, this can take a while...\n")
+    shipper.wait(8)
+    assert shipper.state() == []
+    shipper.wait(4)
+    assert shipper.state() == [(STALLED, "down")]
+    shipper.send("main: model loaded\n")
+    shipper.wait(12)
+    assert timeline.messages == [("new", STALLED), ("ended", STALLED)]
 
 
 def test_a_pod_that_is_deleted_while_it_loads_has_not_stalled(timeline):
