@@ -17,6 +17,7 @@ _OWNER_LABELS = (
     "ray.io/cluster",
 )
 _REVISION_LABELS = ("pod-template-hash", "controller-revision-hash")
+NAMING_LABELS = (OVERRIDE_LABEL, *_OWNER_LABELS, *_REVISION_LABELS)
 
 # Generated suffixes have no vowels, and no 0, 1 or 3.
 _RANDOM = "[bcdfghjklmnpqrstvwxz2456789]"
