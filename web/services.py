@@ -1,7 +1,7 @@
 """What the routes work with."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Annotated
@@ -22,6 +22,8 @@ class Services:
     access: Access
     silent_after: timedelta
     public_url: str = ""
+    cause_problems: Sequence[str] = ()
+    """Why the folder of own causes does not load as it is now. The classifier has the last catalog that did."""
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[sa.Connection]:

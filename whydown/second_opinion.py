@@ -21,6 +21,11 @@ class LazySecondOpinion:
         if self._model and self._model.taught is None:
             self._model.infer_taught(self._resemblance.terms)
 
+    def with_catalog(self, catalog: Catalog) -> "LazySecondOpinion":
+        other = LazySecondOpinion(catalog)
+        other._model = self._model
+        return other
+
     def judge(self, text: str) -> Verdict:
         verdict = (self._model or self._resemblance).judge(text)
         # A trained file may name causes that the catalog no longer has.

@@ -44,23 +44,40 @@ def cause_files(folder: Path) -> list[Path]:
     return sorted(path for path in files if not any(part[0] == "." for part in path.relative_to(folder).parts))
 
 
+def own_digest(folder: Path | None) -> str:
+    """Changes when a file of the user's own causes does. It is empty if there are none."""
+    paths = cause_files(folder) if folder else []
+    return _digest(paths) if paths else ""
+
+
+def own_digest_of(catalog: Catalog) -> str:
+    """Gives what `own_digest` gave when the catalog was loaded."""
+    return catalog.version.partition("+")[2]
+
+
 def load_catalog(own_causes: Path | None = None) -> Catalog:
-    causes = cause_files(CORPUS / "causes") + (cause_files(own_causes) if own_causes else [])
-    runtimes = sorted((CORPUS / "runtimes").glob("*.yaml"))
-    try:
-        sources = [path.read_bytes() for path in (*causes, *runtimes, CORPUS / "remedies.yaml", *_CODE)]
-    except OSError as error:
-        raise CatalogError(f"{error.filename}: {error.strerror}") from None
-    content = b"\0".join(sources)
-    version = hashlib.sha256(content).hexdigest()[:12]
+    own = own_digest(own_causes)
+    built_in, runtimes = cause_files(CORPUS / "causes"), sorted((CORPUS / "runtimes").glob("*.yaml"))
+    others = [*sorted((CORPUS / "places").glob("*.yaml")), CORPUS / "remedies.yaml"]
+    version = _digest([*built_in, *runtimes, *others, *_CODE]) + (f"+{own}" if own else "")
     path = cache_path("catalog", version.encode())
     with contextlib.suppress(OSError, msgspec.DecodeError):
         return Catalog(msgspec.msgpack.decode(path.read_bytes(), type=schema.Contents), version)
 
     from classifier.catalog.parsing import parse_files
 
-    contents, problems = parse_files(causes, runtimes)
+    contents, problems = parse_files(built_in + (cause_files(own_causes) if own_causes else []), runtimes)
+    if own != own_digest(own_causes):
+        # A file was saved meanwhile, so these contents must not be cached under this version.
+        return load_catalog(own_causes)
     if problems:
         raise CatalogError("\n".join(problems))
     write_cache(path, msgspec.msgpack.encode(contents))
     return Catalog(contents, version)
+
+
+def _digest(paths: list[Path]) -> str:
+    try:
+        return hashlib.sha256(b"\0".join(map(Path.read_bytes, paths))).hexdigest()[:12]
+    except OSError as error:
+        raise CatalogError(f"{error.filename}: {error.strerror}") from None

@@ -51,8 +51,8 @@ class Changes:
         self.connection.execute(statement, {"incident_id": incident_id, **values})
         self.updated.add(incident_id)
 
-    def record(self, incident_id: int, action: str, detail: str = "") -> None:
-        row = {"incident_id": incident_id, "action": action, "actor": self._actor, "detail": detail}
+    def record(self, incident_id: int, action: str, detail: str = "", *, actor: str = "") -> None:
+        row = {"incident_id": incident_id, "action": action, "actor": actor or self._actor, "detail": detail}
         self.connection.execute(history.insert(), row)
         # Whoever unmutes an incident by hand already knows of it.
         kind = _ANNOUNCED.get(action) if self._actor == SYSTEM else None

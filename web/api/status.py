@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Response
 
 from store.reports import health
 from store.reports.health import Collector, Totals, WorkloadHealth
+from store.teaching.outdated import count_outdated
 from web.responses import json_response
 from web.security.guards import Reader
 from web.services import App
@@ -22,6 +23,10 @@ class ServerStatus(Totals):
     """Changes when a cause does."""
     slow_patterns: list[str]
     """The patterns that timed out in this process, and are switched off."""
+    cause_problems: list[str]
+    """Why this process cannot load the changed causes. It goes on with the last good ones."""
+    workloads_outdated: int
+    """How many are still to be read again after a change to the causes."""
 
 
 @dataclass
@@ -39,9 +44,17 @@ def get_status(app: App, caller: Reader) -> Response:
     """Counts what is stored, what waits for the worker, and what was turned away in the last day."""
     with app.transaction() as connection:
         totals = health.totals(connection, caller.scope)
+        outdated = count_outdated(connection, caller.scope)
     catalog = app.classifier.catalog
-    slow = sorted(catalog.slow_patterns)
-    return json_response(ServerStatus(**vars(totals), version=VERSION, catalog=catalog.version, slow_patterns=slow))
+    status = ServerStatus(
+        **vars(totals),
+        version=VERSION,
+        catalog=catalog.version,
+        slow_patterns=sorted(catalog.slow_patterns),
+        cause_problems=list(app.cause_problems),
+        workloads_outdated=outdated,
+    )
+    return json_response(status)
 
 
 @router.get("/workloads", response_model=Workloads)

@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from classifier.incidents.explain import general_remedy
 from store.incidents.search import NotFound
 from store.reports import overview
+from store.teaching.outdated import count_outdated
 from web.dashboard.rendering import render
 from web.parameters import Name
 from web.security.guards import Reader
@@ -17,13 +18,15 @@ router = APIRouter()
 def causes_page(request: Request, app: App, caller: Reader, q: Name = "") -> Response:
     with app.transaction() as connection:
         counts = overview.counts_by_cause(connection, caller.scope)
+        outdated = count_outdated(connection, caller.scope)
     causes = [
         cause
         for cause in app.classifier.catalog.causes.values()
         if all(word in f"{cause.id} {cause.summary} {cause.meaning}".lower() for word in q.lower().split())
     ]
     causes.sort(key=lambda cause: (-counts[cause.id].open, -counts[cause.id].failures, cause.id))
-    return render(request, caller, "causes.html", q=q, causes=causes, counts=counts)
+    reloading = {"problems": app.cause_problems, "outdated": outdated}
+    return render(request, caller, "causes.html", status=200, q=q, causes=causes, counts=counts, **reloading)
 
 
 @router.get("/causes/{id}")

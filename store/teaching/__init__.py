@@ -1,0 +1,1 @@
+"""What operators teach whydown: their own causes, and their corrections."""
