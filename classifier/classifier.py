@@ -19,6 +19,8 @@ from classifier.starts.life import STALLED_AFTER, Life
 class SecondOpinion(Protocol):
     def judge(self, text: str) -> Verdict: ...
 
+    def with_catalog(self, catalog: Catalog) -> "SecondOpinion": ...
+
 
 class Classifier:
     def __init__(
@@ -27,6 +29,11 @@ class Classifier:
         self.catalog = catalog
         self.stalled_after = stalled_after
         self._second_opinion = second_opinion
+
+    def with_catalog(self, catalog: Catalog) -> "Classifier":
+        return Classifier(
+            catalog, self._second_opinion and self._second_opinion.with_catalog(catalog), self.stalled_after
+        )
 
     def cases(self, courses: Mapping[str, Course], life: Life) -> list[Case]:
         """Takes the courses of one workload's incidents, by fingerprint."""
