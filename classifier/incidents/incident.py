@@ -27,6 +27,8 @@ class Verdict:
     confidence: float
     candidates: list[Candidate] = field(default_factory=list)
     """What an unknown failure most resembles."""
+    by_place: bool = False
+    """No wording matched. The rule goes by where the error was raised or logged, and in which phase."""
 
 
 @dataclass

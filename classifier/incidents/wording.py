@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple, Protocol
 
-from classifier.incidents.incident import OVER, Condition, Impact, Incident
+from classifier.incidents.incident import OVER, Condition, Impact, Incident, Verdict
 
 PATTERN_NAMES = {"crash_loop": "crash loop", "retry_storm": "retry storm"}
 # Their one failure is dated when it became overdue, which is some time after the trouble began.
@@ -112,6 +112,13 @@ def _requests(impact: Impact, condition: Condition | None) -> str:
     if misleads or failed > total or total == 1:
         return f"{plural(failed, 'request')} {verb}"
     return f"{failed:,} of {plural(total, 'request')} {verb}"
+
+
+def caveat(verdict: Verdict) -> str:
+    """Gives what follows a cause's id when it is less sure than a known wording."""
+    if verdict.by == "model":
+        return f" (a guess, {verdict.confidence:.0%} sure)"
+    return " (by where it was raised, not by its wording)" if verdict.by_place else ""
 
 
 def plural(count: int, noun: str) -> str:

@@ -150,7 +150,7 @@ def _print_indented(console: Console, content: RenderableType, indent: int = 2) 
 
 def _summary(incident: Incident) -> list[tuple[str, str]]:
     cause = incident.cause
-    verdict = cause.id + (f" (a guess, {cause.confidence:.0%} sure)" if cause.by == "model" else "")
+    verdict = cause.id + wording.caveat(cause)
     if cause.id == UNKNOWN and cause.candidates:
         verdict += "; it resembles " + ", ".join(candidate.id for candidate in cause.candidates)
     pattern = wording.PATTERN_NAMES.get(incident.pattern)
