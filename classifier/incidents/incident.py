@@ -78,7 +78,43 @@ class Rollout:
     """Newest first."""
     last_good_image: str | None
     undo: str | None
-    """The command to go back, if only the newest revision fails."""
+    """The command that goes back to the last good revision, if the failures came with a rollout."""
+    last_good_revision: str | None = None
+
+
+@dataclass
+class Change:
+    """A value is None where there was no such thing."""
+
+    what: str
+    before: str | None
+    after: str | None
+    against: Literal["start", "siblings"] = "start"
+    """Whose value `before` is: the last healthy start's, or that of the healthy pods beside the failing one."""
+
+
+@dataclass
+class HealthyStart:
+    pod: str | None
+    source: str | None
+    began: datetime | None
+    still_running: bool
+    """It is the start that failed, which had worked for a day or more by then."""
+
+
+@dataclass
+class Comparison:
+    """What the failing start was compared with, and what its log shows besides `changes`."""
+
+    healthy_start: HealthyStart | None
+    siblings: list[str]
+    compared: list[Literal["pod", "banner"]]
+    """What was known of both sides."""
+    new_lines: list[str] = field(default_factory=list)
+    """For an unknown or silent failure: what its start logged, and no healthy one did."""
+    step_not_reached: str | None = None
+    line_not_reached: str | None = None
+    """What the healthy start logged next."""
 
 
 @dataclass
@@ -130,3 +166,6 @@ class Incident:
     condition: Condition | None = None
     recovered_at: datetime | None = None
     impact: Impact = field(default_factory=Impact)
+    changes: list[Change] | None = None
+    """Likeliest first. It is empty if nothing changed, and None if there was nothing to compare with."""
+    comparison: Comparison | None = None
