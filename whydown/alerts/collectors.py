@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from classifier.incidents import wording
 from store.access.scope import EVERYTHING
 from store.alerts.watch import Watch, arrivals_of_old_logs, oldest_unread
-from store.logs.turned_away import DROPS, list_turned_away
+from store.logs.turned_away import list_turned_away
 from store.reports.health import list_collectors
 from whydown.alerts.alert import Alert
 
@@ -78,7 +78,7 @@ def _silent(
 
 def _refused(connection: sa.Connection, watch: Watch, span: timedelta, url: str) -> Iterator[Trouble]:
     for each in list_turned_away(connection, EVERYTHING, span):
-        if each.reason in (*DROPS, _OWN_OUTAGE):
+        if each.unit == "lines" or each.reason == _OWN_OUTAGE:
             continue
         alert = Alert(
             id=_id_of(REFUSED, each.reason, each.cluster, each.namespace, each.workload),
