@@ -19,8 +19,10 @@ from store.incidents.changes import Changes
 from store.incidents.lifecycle import baseline_of
 from store.incidents.refresh import refresh
 from store.incidents.search import NotFound
-from store.worker.workloads import reopen
+from store.teaching.corrections import save_correction, workloads_with
+from store.worker.workloads import look_soon, reopen
 
+_CORRECTED_AT_ONCE = 50
 _ACTIONS = {"open": "reopened", "acknowledged": "acknowledged", "muted": "muted", "resolved": "resolved"}
 
 
@@ -39,6 +41,8 @@ class Decision:
     cause: str | None = None
     """Empty takes a correction back."""
     note: str | None = None
+    carry: bool = True
+    """Whether `cause` holds for the same fingerprint in the caller's other workloads too."""
 
 
 def check_cause(cause_id: str | None, causes: Collection[str]) -> None:
@@ -56,13 +60,19 @@ class Triage:
 
     def decide(self, ids: Sequence[str], decision: Decision) -> None:
         self._check(decision)
-        changes, rows = self._lock(ids, regroups=decision.cause is not None)
+        others = self._failing_alike(ids) if decision.cause is not None and decision.carry else []
+        changes, rows = self._lock(ids, regroups=decision.cause is not None, others=others)
         for row in rows:
             if row["status"] == "retracted":
                 raise Conflict(f"incident {row['id']} is retracted; its failures are elsewhere, or were none")
             self._apply(changes, row, decision)
         if decision.cause is not None:
+            for row in rows:
+                save_correction(self._connection, self._caller, row, decision.cause, carry=decision.carry)
             self._regroup(rows)
+            refresh(self._connection, others[:_CORRECTED_AT_ONCE], self._classifier)
+            if later := others[_CORRECTED_AT_ONCE:]:
+                look_soon(self._connection, later)
 
     def merge(self, target_id: str, ids: Sequence[str]) -> None:
         changes, (target, *others) = self._lock([target_id, *ids], regroups=True)
@@ -126,16 +136,26 @@ class Triage:
                 regressed = row["regressed"] and status != "resolved"
                 changes.update(row["id"], **values, regressed=regressed, baseline=baseline_of(row))
                 changes.record(row["id"], "dismissed" if dismissed else _ACTIONS[status], _mute_terms(decision))
-        if decision.cause is not None and (decision.cause or None) != row["corrected_cause"]:
+        undoes_carried = decision.cause == "" and row["body"]["cause"]["by"] == "user"
+        if undoes_carried or (decision.cause is not None and (decision.cause or None) != row["corrected_cause"]):
             changes.update(row["id"], corrected_cause=decision.cause or None)
             changes.record(row["id"], "corrected", f"from {row['cause']} to {decision.cause or 'what the logs say'}")
         if decision.note and decision.note.strip():
             changes.update(row["id"])
             changes.record(row["id"], "noted", decision.note.strip())
 
-    def _lock(self, ids: Sequence[str], *, regroups: bool) -> tuple[Changes, list[sa.RowMapping]]:
+    def _failing_alike(self, ids: Sequence[str]) -> list[Workload]:
+        rows = self._rows(ids)
+        own = set(map(_workload, rows))
+        found = workloads_with(self._connection, self._caller.scope, {row["fingerprint"] for row in rows})
+        return [each for each in found if each not in own]
+
+    def _lock(
+        self, ids: Sequence[str], *, regroups: bool, others: Sequence[Workload] = ()
+    ) -> tuple[Changes, list[sa.RowMapping]]:
         if regroups:
-            locks.take(self._connection, *(locks.lane_of(row["cluster"], row["namespace"]) for row in self._rows(ids)))
+            workloads = [*map(_workload, self._rows(ids)), *others]
+            locks.take(self._connection, *(locks.lane_of(each.cluster, each.namespace) for each in workloads))
         return Changes(self._connection, self._caller.name), self._rows(ids)
 
     def _rows(self, ids: Sequence[str]) -> list[sa.RowMapping]:
