@@ -16,6 +16,7 @@ from classifier.starts.life import Clock, Life
 from classifier.starts.traffic import add_beats
 from ingest.chunk import Chunk, Origin, Run, Workload, workload_of
 from ingest.files.text import read_log
+from ingest.files.unread import Unread, cut_lines
 from ingest.prepare import Preparer
 
 Delegate = Callable[[Stretch], Callable[[], StretchReading]]
@@ -49,6 +50,8 @@ class Scan:
         self._unfinished: dict[Run, _Progress] = {}
         self._under_way: deque[tuple[RunSummary, Callable[[], StretchReading]]] = deque()
         self._digests: set[bytes] = set()
+        self._is_blank = True
+        self._unread: list[Unread] = []
         self.lines = 0
 
     def add(self, chunk: Chunk) -> None:
@@ -56,6 +59,8 @@ class Scan:
             if chunk.digest in self._digests:
                 return
             self._digests.add(chunk.digest)
+        self._unread += cut_lines(chunk)
+        self._is_blank = self._is_blank and chunk.text.isspace()
         if self._preparer:
             self._preparer.assign(chunk)
         progress = self._unfinished[chunk.run] = self._runs.setdefault(
@@ -69,6 +74,13 @@ class Scan:
         self.lines += chunk.count
         if progress.waiting_lines >= _STRETCH_LINES or progress.waiting_bytes >= _STRETCH_BYTES:
             self._read_all_but_a_margin(progress)
+
+    def leave_unread(self, unread: Unread) -> None:
+        self._unread.append(unread)
+
+    def unread(self) -> list[Unread]:
+        is_empty = self._is_blank and not self._unread
+        return [Unread("", "empty", "the input is empty, so nothing was checked")] if is_empty else self._unread
 
     def end_of_file(self) -> None:
         for progress in self._unfinished.values():

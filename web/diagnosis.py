@@ -3,10 +3,9 @@
 import asyncio
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 
+from classifier.diagnosis import Diagnosis, diagnosis_of
 from classifier.scan import Scan
-from classifier.starts.account import Findings, findings_of
 from ingest.collectors.uploads import Upload, read_upload
 from ingest.compression import decompress
 from web.services import Services
@@ -15,16 +14,11 @@ from web.services import Services
 _THREAD = ThreadPoolExecutor(1, "diagnose")
 
 
-@dataclass
-class Diagnosis(Findings):
-    """What `whydown scan --json` gives."""
-
-
 async def diagnose(services: Services, body: bytes, *, source: str = "", encoding: str = "") -> Diagnosis:
     def run() -> Diagnosis:
         scan = Scan(services.classifier, services.intake.preparer)
         for chunk in read_upload(decompress(body, encoding), Upload(source=source), time.time_ns() // 1000):
             scan.add(chunk)
-        return Diagnosis(**vars(findings_of(scan, services.classifier.catalog)))
+        return diagnosis_of(scan, services.classifier.catalog)
 
     return await asyncio.get_running_loop().run_in_executor(_THREAD, run)

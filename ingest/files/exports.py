@@ -1,183 +1,134 @@
-"""Turns what a log console exports (CSV, JSON, newest first) back into the log that it was."""
+"""Turns the rows that a log console exports, as CSV or JSON, back into the log that they were."""
 
-import csv
-import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from itertools import chain, islice
+from typing import NamedTuple
 
-from ingest import bounds, timestamps
+from ingest import timestamps
 from ingest.cleaning import clean_lines, encode
-from ingest.limits import MAX_LINE_BYTES
+from ingest.files.blocks import Block
+from ingest.files.newest_first import SAMPLE_LINES, HeldBlocks, descend
+from ingest.limits import CHUNK_BYTES, MAX_LINE_BYTES
 
-# In order of preference, lower case, without a leading "@" or "_".
+# Names are in order of preference, and as `_plain_name` gives them.
 _MESSAGE_FIELDS = (
-    *("textpayload", "log", "message", "line", "logmessage", "logentry", "log_s", "jsonpayload.message"),
-    *("jsonpayload", "msg", "content", "body", "raw", "text"),
+    *("textpayload", "log", "message", "line", "logmessage", "log_message", "logentry", "log_s"),
+    *("jsonpayload.message", "jsonpayload", "msg", "content", "body", "raw", "text"),
 )
-_TIME_FIELDS = ("timestamp", "time", "date", "timegenerated", "timegenerated [utc]", "datetime", "ts", "tsns")
-_LIST_FIELDS = ("events", "entries", "results", "logs", "hits", "data", "rows")
-_JSON_DOCUMENT = re.compile(rb"\s*(?:\[\s*(?:\{\s*)?\"|\[\s*\[\s*\{|\{\s*\n|\{\s*\"(?:events|entries|results|hits)\")")
-_STACK_TOP = re.compile(r"Traceback \(most recent call last\):\W*$|^(?:[a-z]\w*\.){2,}\w+(?:Exception|Error)\b")
-_FRAME = re.compile(r"File \\?\".*\", line \d|^\s*at [\w$.<>]+\(")
-_SAMPLE_LINES = 2000
-_DEEPEST = 200
+# Beside the others, a level is the collector's guess, which calls all of standard error an error.
+_OWN_MESSAGE_FIELDS = ("message", "msg", "log_message", "body", "text")
+_LEVEL_FIELDS = ("level", "levelname", "severity", "loglevel", "log_level", "log.level", "lvl", "severity_text")
+_ERROR_FIELDS = ("exc_info", "exception", "error")
+_TIME_FIELDS = ("timestamp", "time", "date", "timegenerated", "datetime", "date_time", "ts", "tsns")
+_UNIT = re.compile(r"[(\[][^()\[\]]*[)\]]$")
+_LONGEST_NAME = 60
+_SAMPLE_CHARS = 2 * MAX_LINE_BYTES
 
-csv.field_size_limit(2 * MAX_LINE_BYTES)
 
-
-class Block(NamedTuple):
-    """Whole lines, and the number that each has in its file."""
-
-    text: bytes
-    numbers: Sequence[int]
+class Row(NamedTuple):
+    number: int
+    fields: Mapping[str, object]
 
 
 class _Entry(NamedTuple):
     number: int
     time: int
-    lines: list[str]
+    text: str
 
 
-def may_be_json(start: bytes) -> bool:
-    return bool(_JSON_DOCUMENT.match(start))
+def is_message_field(name: str) -> bool:
+    return _plain_name(name) in _MESSAGE_FIELDS
 
 
-def parse_json(text: bytes) -> Any:
-    """Gives None for what is not one JSON document."""
-    try:
-        document = json.loads(text, strict=False)
-        if text.count(b"[") + text.count(b"{") > _DEEPEST and _is_too_deep(document):
-            return None
-        return document
-    except (ValueError, RecursionError):
-        return None
+def is_time_field(name: str) -> bool:
+    return _plain_name(name) in _TIME_FIELDS
 
 
-def _is_too_deep(document: object) -> bool:
-    """A document that is nested almost to the recursion limit can be parsed, but would fail when encoded again."""
-    level = [document]
-    for _ in range(_DEEPEST):
-        inner = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
-        if not (level := [value for values in inner for value in values]):
-            return False
-    return True
+def is_level_field(name: str) -> bool:
+    return _plain_name(name) in _LEVEL_FIELDS
 
 
-def from_json(document: object, near: int, *, bounded: bool = False) -> Block | None:
-    for _ in range(2):
-        if isinstance(document, dict):
-            document = next((document[key] for key in _LIST_FIELDS if key in document), None)
-    if not isinstance(document, list) or not document:
-        return None
-    bounds.check_batch(len(document) if bounded else 0, 0)
-    return _restore([_entry(number, _fields(row), near) for number, row in enumerate(document, 1)], near)
+def restore(rows: Iterable[Row], near: int) -> Iterator[Block]:
+    """Gives the log oldest first, with each row's time before its lines."""
+    entries = (_entry(row, near) for row in rows)
+    sample = next(_batches(islice(entries, SAMPLE_LINES), _SAMPLE_CHARS), [])
+    heads = [entry.text.partition("\n")[0] for entry in sample]
+    times = [entry.time or timestamps.line_time(head, near) for entry, head in zip(sample, heads, strict=True)]
+    batches = _batches(chain(sample, entries), CHUNK_BYTES)
+    if not descend(times, heads):
+        for batch in batches:
+            yield from _blocks(batch)
+        return
+    held = HeldBlocks()
+    for batch in batches:
+        pieces = HeldBlocks()
+        for block in _blocks(reversed(batch)):
+            pieces.push(block)
+        for block in pieces.last_first():
+            held.push(block)
+    yield from held.last_first()
 
 
-def csv_delimiter(start: bytes) -> str | None:
-    """Gives the delimiter if the first line is a header with a column for the message."""
-    header = start[:4096].partition(b"\n")[0].decode(errors="ignore")
-    for delimiter in ",;\t":
-        names = [_field_name(name.strip('" ')) for name in header.split(delimiter)]
-        if len(names) > 1 and set(names) & set(_MESSAGE_FIELDS) and not re.search(r"[{:]", header):
-            return delimiter
-    return None
+def _plain_name(name: str) -> str:
+    return _plain_short_name(name) if len(name) <= _LONGEST_NAME else name
 
 
-def from_csv(text: bytes, delimiter: str, near: int) -> Block | None:
-    rows = csv.reader(io.StringIO(text.decode(), newline="\n"), delimiter=delimiter)
-    entries = []
-    try:
-        header, number = next(rows), 2
-        for row in rows:
-            if row:
-                # A last column that was not quoted holds the rest of the line.
-                cells = [*row[: len(header) - 1], delimiter.join(row[len(header) - 1 :])]
-                entries.append(_entry(number, dict(zip(header, cells, strict=False)), near))
-            number = rows.line_num + 1
-    except csv.Error:
-        return None
-    return _restore(entries, near)
+@lru_cache(maxsize=1024)
+def _plain_short_name(name: str) -> str:
+    """Gives `log_level` for ` Log Level`, and `time` for `@Time (UTC)`."""
+    return "_".join(_UNIT.sub("", name.strip()).lower().split()).lstrip("@_")
 
 
-def is_newest_first(start: bytes, near: int) -> bool:
-    lines = start[: 2**17].decode(errors="ignore").split("\n")[:_SAMPLE_LINES]
-    return _descend([timestamps.line_time(line, near) for line in lines], lines)
-
-
-def oldest_first(text: bytes, near: int) -> Block:
-    lines = text.decode().split("\n")[:-1]
-    entries: list[_Entry] = []
-    # A log console reverses whole entries and keeps each one's lines in order; `tac` reverses every line.
-    line_by_line = _stack_direction(lines) < 0 or not timestamps.line_time(lines[0], near)
-    for number, line in enumerate(lines, 1):
-        if line_by_line or timestamps.line_time(line, near):
-            entries.append(_Entry(number, 0, [line]))
-        else:
-            entries[-1].lines.append(line)
-    return _block(reversed(entries))
-
-
-def _field_name(name: object) -> str:
-    return str(name).lower().lstrip("@_")
-
-
-def _fields(row: object) -> Mapping[str, object]:
-    if isinstance(row, list):  # CloudWatch Logs Insights
-        return {str(cell.get("field")): cell.get("value") for cell in row if isinstance(cell, dict)}
-    if isinstance(row, dict):
-        return row["_source"] if isinstance(row.get("_source"), dict) else row
-    return {"message": row}
-
-
-def _entry(number: int, fields: Mapping[str, object], near: int) -> _Entry:
-    named = {_field_name(name): value for name, value in fields.items()}
+def _entry(row: Row, near: int) -> _Entry:
+    named = {_plain_name(name): value for name, value in row.fields.items()}
     key = next((key for key in _MESSAGE_FIELDS if named.get(key) not in (None, "")), None)
-    message = named[key] if key else "" if named.keys() & set(_MESSAGE_FIELDS) else dict(fields)
-    if key in ("message", "msg") and named.keys() & {"level", "levelname", "exc_info", "exception", "error"}:
-        message = dict(fields)  # An application's own record, whose other fields matter too.
+    if key in _OWN_MESSAGE_FIELDS and not named.keys().isdisjoint(_LEVEL_FIELDS + _ERROR_FIELDS):
+        message: object = _own_record(row.fields, key)
+    else:
+        message = named[key] if key else row.fields if named.keys().isdisjoint(_MESSAGE_FIELDS) else ""
     text = message if isinstance(message, str) else json.dumps(message, ensure_ascii=False)
-    time = next(filter(None, (timestamps.from_value(named.get(key), near) for key in _TIME_FIELDS)), 0)
-    return _Entry(number, time, text.removesuffix("\n").split("\n"))
+    times = (timestamps.from_value(named[key], near) for key in _TIME_FIELDS if key in named)
+    return _Entry(row.number, next(filter(None, times), 0), text.removesuffix("\n"))
 
 
-def _restore(entries: list[_Entry], near: int) -> Block:
-    sample = entries[:_SAMPLE_LINES]
-    times = [entry.time or timestamps.line_time(entry.lines[0], near) for entry in sample]
-    return _block(reversed(entries) if _descend(times, [entry.lines[0] for entry in sample]) else entries)
+def _own_record(fields: Mapping[str, object], message_field: str) -> dict[str, object]:
+    """An application's record is kept whole, with the fields that the classifier reads spelt as it knows them."""
+    record = {}
+    for name, value in fields.items():
+        plain = _plain_name(name)
+        if plain in _LEVEL_FIELDS:
+            record[plain] = value.strip() if isinstance(value, str) else value
+        elif plain == message_field:
+            record["message" if plain == "log_message" else plain] = value
+        else:
+            record[plain if plain in _ERROR_FIELDS else name] = value
+    return record
 
 
-def _block(entries: Iterable[_Entry]) -> Block:
+def _batches(entries: Iterable[_Entry], chars: int) -> Iterator[list[_Entry]]:
+    batch, size = [], 0
+    for entry in entries:
+        batch.append(entry)
+        if (size := size + len(entry.text) + 32) >= chars:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _blocks(entries: Iterable[_Entry]) -> Iterator[Block]:
+    """One entry may hold millions of short lines, which grow many times over with a time before each."""
     lines: list[str] = []
     numbers: list[int] = []
     for entry in entries:
         stamp = f"{timestamps.rfc3339(entry.time)} " if entry.time else ""
-        lines += [f"{stamp}{line}\n" for line in entry.lines]
-        numbers += range(entry.number, entry.number + len(entry.lines))
-    return Block(clean_lines(encode("".join(lines))), numbers)
-
-
-def _descend(times: list[int], lines: list[str]) -> bool:
-    known = [time for time in times if time]
-    steps = [later - earlier for earlier, later in pairwise(known) if later != earlier]
-    backwards = sum(step < 0 for step in steps)
-    stacks = _stack_direction(lines)
-    if backwards >= 2 and backwards > 0.7 * len(steps):
-        return True
-    return stacks < 0 and backwards >= len(steps) - backwards
-
-
-def _stack_direction(lines: list[str]) -> int:
-    """Is positive if stack frames come after their header line, as usual, and negative if the lines were reversed."""
-
-    def votes() -> Iterator[int]:
-        for index, line in enumerate(lines):
-            if ("Traceback" in line or "E" in line[:120]) and _STACK_TOP.search(line[-400:]):
-                if any(_FRAME.search(other[:400]) for other in lines[index + 1 : index + 2]):
-                    yield 1
-                elif index and _FRAME.search(lines[index - 1][:400]):
-                    yield -1
-
-    return sum(votes())
+        for number, line in enumerate(entry.text.split("\n"), entry.number):
+            lines.append(f"{stamp}{line}\n")
+            numbers.append(number)
+            if len(lines) >= CHUNK_BYTES // 16:
+                yield Block(clean_lines(encode("".join(lines))), numbers)
+                lines, numbers = [], []
+    yield Block(clean_lines(encode("".join(lines))), numbers)

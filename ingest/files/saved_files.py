@@ -30,8 +30,17 @@ class NotText(BadInput):
     """The file is binary."""
 
 
-def read_blocks(file: IO[bytes], limit: int | None = None, *, whole: bool = True) -> Iterator[bytes]:
-    """Gives clean blocks of whole lines, each ending with a newline. `limit` bounds what gzip may unpack to."""
+def read_blocks(file: IO[bytes]) -> Iterator[bytes]:
+    return whole_lines(read_utf8(file))
+
+
+def whole_lines(reads: Iterator[bytes]) -> Iterator[bytes]:
+    """Gives clean blocks of whole lines, each ending with a newline."""
+    return map(clean_lines, _whole_lines(reads))
+
+
+def read_utf8(file: IO[bytes], limit: int | None = None, *, whole: bool = True) -> Iterator[bytes]:
+    """Gives the text in pieces that may end anywhere. `limit` bounds what gzip may unpack to."""
     reads = _raw_reads(file, limit)
     first = next(reads, b"")
     encoding = encoding_of(first)
@@ -42,7 +51,7 @@ def read_blocks(file: IO[bytes], limit: int | None = None, *, whole: bool = True
         _refuse_binary(first[:_SNIFF_BYTES])
     if whole and b"\r" in first and b"\n" not in first.rstrip(b"\n\0"):
         reads = (data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") for data in reads)
-    return map(clean_lines, _whole_lines(reads))
+    return reads
 
 
 def _raw_reads(file: IO[bytes], limit: int | None) -> Iterator[bytes]:

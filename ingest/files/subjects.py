@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ingest.colours import strip_colours
-from ingest.files.exports import Block
+from ingest.files.blocks import Block
 from ingest.limits import MAX_NAME_CHARS
 from ingest.matching.sieve import Sieve
 from ingest.naming.workloads import workload_of_name

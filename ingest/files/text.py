@@ -1,7 +1,7 @@
 """Reads a plain log into chunks. `scan`, the text route and `diagnose` all come through here."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import chain
 from typing import IO
 
@@ -9,46 +9,93 @@ import msgspec
 
 from ingest import bounds
 from ingest.chunk import Chunk, Origin, Run, digest_of
-from ingest.cleaning import clean_lines, count_lines
-from ingest.collectors import kubernetes
+from ingest.cleaning import clean_lines
 from ingest.dating import with_years
-from ingest.files import exports
-from ingest.files.exports import Block
-from ingest.files.saved_files import read_blocks
+from ingest.errors import BadInput, TooLarge
+from ingest.files import csv_exports, exports, json_files
+from ingest.files.blocks import Block, evenly_cut, numbered
+from ingest.files.json_stream import JsonStream
+from ingest.files.newest_first import is_newest_first, oldest_first
+from ingest.files.saved_files import read_utf8, whole_lines
 from ingest.files.subjects import Subject, SubjectSplitter
-from ingest.limits import CHUNK_BYTES, MAX_LINES
+from ingest.limits import MAX_LINES, MAX_RECORDS
 
 _CRI_LINE = re.compile(rb"(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d) (std(?:out|err))) ([PF]) ?")
-_KUBERNETES_JSON = re.compile(
-    rb'\s*+(?:```\w*+\s*+)?\{\s*"(?:type": ?"[A-Z]+",\s*"object|apiVersion|kind|items|metadata|spec)"'
-)
-_FENCES = re.compile(rb"\A\s*```\w*|```\s*\Z")
+_MOST_GROWTH = 2
 
 
 def read_log(
     file: IO[bytes], run: Run, origin: Origin, received: int, *, offset: int | None = None, limit: int | None = None
 ) -> Iterator[Chunk]:
-    """Reads a whole log, or the part of one that starts at `offset`. The text may name other pods than `run` does."""
-    texts = read_blocks(file, limit, whole=offset is None)
-    if limit:
-        texts = _bounded(texts)
+    """Reads a whole log, or the part of one that starts at `offset`. The text may name other pods than `run` does.
+
+    With a `limit` in bytes, the other limits on a body hold too. What comes before damage is given before BadInput.
+    """
+    reads = read_utf8(file, limit, whole=offset is None)
+    if offset is None:
+        blocks = yield from _whole_log(reads, run, origin, received, limit)
+    else:
+        blocks = _plain(whole_lines(reads), received, may_turn=False)
+    yield from with_years(_chunks(_bounded(blocks, limit), run, origin, received, offset))
+
+
+def _whole_log(
+    reads: Iterator[bytes], run: Run, origin: Origin, received: int, limit: int | None
+) -> Generator[Chunk, None, Iterator[Block]]:
+    """Yields the statements of the Kubernetes objects that the file starts with, and returns its lines."""
+    form, reads = json_files.form_of(reads)
+    if not form:
+        return _table_or_plain(whole_lines(reads), received, limit)
+    stream = JsonStream(reads)
+    if form == "objects":
+        yield from json_files.read_objects(stream.items(), run.cluster, origin.source, received)
+        return _after_json(stream)
+    return chain(_export(json_files.read_rows(stream.items()), received, limit), _after_json(stream))
+
+
+def _after_json(stream: JsonStream) -> Iterator[Block]:
+    yield from numbered(whole_lines(stream.rest()), stream.line)
+    if stream.damage:
+        raise BadInput(stream.damage)
+
+
+def _table_or_plain(texts: Iterator[bytes], near: int, limit: int | None) -> Iterator[Block]:
     first = next(texts, b"")
     texts = chain([first], texts)
-    if offset is None and _KUBERNETES_JSON.match(first):
-        whole = b"".join(texts)
+    if header := csv_exports.find_header(first):
+        return _export(csv_exports.read_rows(texts, header, near), near, limit)
+    return _plain(texts, near, may_turn=True)
+
+
+def _plain(texts: Iterator[bytes], near: int, *, may_turn: bool) -> Iterator[Block]:
+    first = next(texts, b"")
+    blocks = numbered(chain([first], texts))
+    if may_turn and is_newest_first(first, near):
+        blocks = evenly_cut(oldest_first(blocks, near))
+    return _join_partial_lines(blocks) if _CRI_LINE.match(first) else blocks
+
+
+def _export(rows: Iterator[exports.Row], near: int, limit: int | None) -> Iterator[Block]:
+    def counted() -> Iterator[exports.Row]:
+        for count, row in enumerate(rows, 1):
+            bounds.check_count(count, MAX_RECORDS, "records")
+            yield row
+
+    return evenly_cut(exports.restore(counted() if limit else rows, near))
+
+
+def _bounded(blocks: Iterator[Block], limit: int | None) -> Iterator[Block]:
+    """An export grows as it is read, since each line gets its time, and each record its columns' names."""
+    lines = size = 0
+    for block in blocks:
+        lines, size = lines + len(block.numbers), size + len(block.text)
         if limit:
-            bounds.check_json(whole)
-        if objects := _kubernetes_objects(_FENCES.sub(b"", whole)):
-            for value in objects:
-                for chunk in kubernetes.statements_of(value, run.cluster, received):
-                    chunk.origin = msgspec.structs.replace(chunk.origin, source=origin.source)
-                    yield chunk
-            return
-        texts = iter([whole])
-    blocks = _restored(first, texts, received, bounded=bool(limit)) if offset is None else _numbered(texts)
-    if _CRI_LINE.match(first):
-        blocks = _join_partial_lines(blocks)
-    yield from with_years(_chunks(blocks, run, origin, received, offset))
+            bounds.check_count(lines, MAX_LINES, "lines")
+            if size > _MOST_GROWTH * limit:
+                raise TooLarge(
+                    f"the log's lines come to more than {_MOST_GROWTH * limit // 2**20} MiB; send it in parts"
+                )
+        yield block
 
 
 def _chunks(blocks: Iterator[Block], run: Run, origin: Origin, received: int, offset: int | None) -> Iterator[Chunk]:
@@ -68,57 +115,6 @@ def with_digest(chunk: Chunk) -> Chunk:
     """Adds the digest that spots a resend. It is a separate step because `scan` does not need it."""
     chunk.digest = chunk.digest or digest_of(chunk.run, b"%d" % chunk.order[1], chunk.text)
     return chunk
-
-
-def _bounded(texts: Iterator[bytes]) -> Iterator[bytes]:
-    lines = 0
-    for text in texts:
-        lines += text.count(b"\n")
-        bounds.check_count(lines, MAX_LINES, "lines")
-        yield text
-
-
-def _kubernetes_objects(text: bytes) -> list[kubernetes.Object]:
-    document = exports.parse_json(text)
-    values = [document] if document is not None else [exports.parse_json(line) for line in text.splitlines() if line]
-    return values if all(map(kubernetes.is_object, values)) else []
-
-
-def _numbered(texts: Iterator[bytes]) -> Iterator[Block]:
-    number = 1
-    for text in texts:
-        count = count_lines(text)
-        yield Block(text, range(number, number + count))
-        number += count
-
-
-def _restored(first: bytes, texts: Iterator[bytes], near: int, *, bounded: bool) -> Iterator[Block]:
-    """An export is read whole; any other log is streamed."""
-    if delimiter := exports.csv_delimiter(first):
-        whole = b"".join(texts)
-        bounds.check_batch(whole.count(b"\n") if bounded else 0, 0)
-        block = exports.from_csv(whole, delimiter, near)
-    elif exports.may_be_json(first):
-        whole = b"".join(texts)
-        if bounded:
-            bounds.check_json(whole)
-            bounds.check_lines(whole)
-        block = exports.from_json(exports.parse_json(whole), near, bounded=bounded)
-    elif exports.is_newest_first(first, near):
-        whole = b"".join(texts)
-        block = exports.oldest_first(whole, near)
-    else:
-        return _numbered(texts)
-    return _in_pieces(block or Block(whole, range(1, whole.count(b"\n") + 1)))
-
-
-def _in_pieces(block: Block) -> Iterator[Block]:
-    start = line = 0
-    while start < len(block.text):
-        end = block.text.find(b"\n", start + CHUNK_BYTES) + 1 or len(block.text)
-        count = block.text.count(b"\n", start, end)
-        yield Block(block.text[start:end], block.numbers[line : line + count])
-        start, line = end, line + count
 
 
 def _join_partial_lines(blocks: Iterator[Block]) -> Iterator[Block]:

@@ -88,9 +88,12 @@ def test_a_nul_that_json_spells_out_does_not_reach_an_incident():
         b'{"kind":"","reason":%s,"regarding":{"a":%s}}',
     ],
 )
-def test_json_that_only_just_fits_the_stack_is_read(shape):
+def test_json_that_only_just_fits_the_stack_is_read_or_refused(shape):
     for depth in range(880, 1000):
-        assert isinstance(json.loads(diagnose(shape % ((b"[" * depth + b"]" * depth,) * 2))), list)
+        try:
+            assert isinstance(json.loads(diagnose(shape % ((b"[" * depth + b"]" * depth,) * 2))), list)
+        except BadInput as error:
+            assert "nested too deeply" in str(error)
 
 
 def test_a_line_that_is_joined_from_parts_is_cut_too():

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Request, Response
 
+from classifier.diagnosis import Diagnosis
 from classifier.incidents.explain import general_remedy
-from web.diagnosis import Diagnosis, diagnose
+from web.diagnosis import diagnose
 from web.parameters import Name
 from web.receiving.bodies import read_body
 from web.receiving.requests import raw_body

@@ -5,19 +5,19 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from classifier.classifier import Classifier
+from classifier.diagnosis import Diagnosis, diagnosis_of
 from classifier.scan import Scan
-from classifier.starts.account import Findings, findings_of
 from ingest.chunk import DEFAULT_CLUSTER, Origin, Run
 from ingest.cleaning import clean_name, encode
 from ingest.errors import BadInput
 from ingest.files.saved_files import NotText
 from ingest.files.subjects import name_of_file
 from ingest.files.text import read_log
+from ingest.files.unread import Unread
 from ingest.naming.workloads import run_of_path, workload_of_name
 from ingest.prepare import Preparer
 from whydown.scanning.readers import reader_processes
@@ -26,32 +26,29 @@ STDIN = Path("-")
 _PROGRESS_FROM_BYTES = 20 * 2**20
 
 
-@dataclass
-class Result(Findings):
-    skipped: list[str]
-    errors: list[str]
-
-
-def scan_paths(paths: Sequence[Path], classifier: Classifier, preparer: Preparer) -> Result:
-    """A file that cannot be read is an error, and the others are still scanned."""
-    skipped: list[str] = []
+def scan_paths(paths: Sequence[Path], classifier: Classifier, preparer: Preparer) -> Diagnosis:
+    """A file that cannot be read is listed as unread, and the others are still scanned."""
     errors: list[str] = []
     files = list_files(paths, errors)
     readers = reader_processes(classifier.catalog, preparer.masker)
     with readers as delegate, progress_bar(sum(map(_size, files))) as advance:
         scan = Scan(classifier, preparer, delegate)
+        for error in errors:
+            folder, _, reason = error.rpartition(": ")
+            scan.leave_unread(Unread(_source_of(Path(folder)), "failed", reason))
         for path in files:
+            source = _source_of(path)
             try:
                 with contextlib.nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as file:
                     _scan_file(file, path, scan, advance)
             except NotText as error:
-                (errors if path in paths else skipped).append(f"{path}: {error}")
+                scan.leave_unread(Unread(source, "failed" if path in paths else "skipped", str(error)))
             except BadInput as error:
-                errors.append(f"{path}: {error}")
+                scan.leave_unread(Unread(source, "failed", str(error)))
             except OSError as error:
-                errors.append(f"{path}: {error.strerror}")
+                scan.leave_unread(Unread(source, "failed", error.strerror or str(error)))
             scan.end_of_file()
-    return Result(**vars(findings_of(scan, classifier.catalog)), skipped=skipped, errors=errors)
+    return diagnosis_of(scan, classifier.catalog)
 
 
 def list_files(paths: Sequence[Path], errors: list[str]) -> list[Path]:
@@ -72,7 +69,7 @@ def list_files(paths: Sequence[Path], errors: list[str]) -> list[Path]:
 
 
 def identify_file(path: Path, cluster: str = DEFAULT_CLUSTER) -> tuple[Run, Origin]:
-    source = "stdin" if path == STDIN else encode(str(path)).decode()
+    source = _source_of(path)
     run = run_of_path(str(path.absolute()), cluster)
     # A rotated file has its run's name and a suffix, and is read apart from it.
     if run and path.suffix == ".log":
@@ -96,6 +93,10 @@ def progress_bar(total_bytes: int, label: str = "Reading") -> Iterator[Callable[
     with progress.Progress(label, *columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(label, total=total_bytes)
         yield lambda done: bar.advance(task, done)
+
+
+def _source_of(path: Path) -> str:
+    return "stdin" if path == STDIN else encode(str(path)).decode()
 
 
 def _without_pod_suffix(name: str) -> str:
