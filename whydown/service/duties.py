@@ -1,4 +1,4 @@
-"""The loops of the worker process: classifying, ageing, retention and alerts."""
+"""The loops of the worker process: classifying, ageing, retention, alerts and reloading."""
 
 import logging
 import threading
@@ -14,7 +14,7 @@ from store.incidents import ageing
 from store.retention import Policy, apply_retention
 from store.worker.queue import BATCH_CHUNKS, Task
 from whydown.alerts import alerting_from
-from whydown.service.worker import Worker
+from whydown.service.reloading import Follower, Reloader
 from whydown.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -30,13 +30,16 @@ Duty = Callable[[], float]
 
 
 def work(settings: Settings, engine: sa.Engine, classifier: Classifier, stop: threading.Event) -> None:
-    worker = Worker(engine, classifier)
+    reloader = Reloader(settings.causes_dir, classifier)
+    follower = Follower(engine, reloader)
 
     def retain() -> float:
-        apply_retention(engine, Policy(settings.keep_logs, settings.keep_incidents, settings.max_storage), classifier)
+        policy = Policy(settings.keep_logs, settings.keep_incidents, settings.max_storage)
+        apply_retention(engine, policy, reloader.classifier)
         return _RETENTION_SECONDS
 
     def classify() -> float:
+        worker = follower.worker()
         pause = pause_after(worker.step())
         return 0 if worker.review_due() else pause
 
@@ -44,13 +47,15 @@ def work(settings: Settings, engine: sa.Engine, classifier: Classifier, stop: th
         "Ageing": partial(age, settings, engine),
         "Retention": retain,
         "Alerting": alerting_from(settings, engine),
+        "Reloading": reloader.look,
+        "Reclassifying": follower.reclassify_one,
     }.items():
-        threading.Thread(target=_repeat, args=(name, duty, stop), name=name, daemon=True).start()
+        start_duty(name, duty, stop)
     _repeat("Classifying", classify, stop)
     # What is left stays in the queue for the next worker.
     deadline = time.monotonic() + _LAST_ROUNDS_SECONDS
     try:
-        while time.monotonic() < deadline and worker.step():
+        while time.monotonic() < deadline and follower.worker().step():
             pass
     except OUTAGES as error:
         log.warning("The queue could not be emptied: %s", reason(error))
@@ -71,6 +76,10 @@ def pause_after(batch: list[Task]) -> float:
     if len(batch) >= BATCH_CHUNKS or sum(task.size for task in batch) >= _BUSY_BYTES:
         return 0
     return min(_SHORTEST_PAUSE + _PAUSE_FOR_EACH_RUN * len({task.run_id for task in batch}), _LONGEST_PAUSE)
+
+
+def start_duty(name: str, duty: Duty, stop: threading.Event) -> None:
+    threading.Thread(target=_repeat, args=(name, duty, stop), name=name, daemon=True).start()
 
 
 def _repeat(name: str, duty: Duty, stop: threading.Event) -> None:

@@ -27,6 +27,8 @@ from web.security.connections import GuardedProtocol
 from web.security.given_tokens import GivenTokens
 from web.services import Services
 from whydown.environment import masker_from_environment
+from whydown.service.duties import start_duty
+from whydown.service.reloading import Reloader
 from whydown.settings import Settings, SettingsError
 
 log = logging.getLogger(__name__)
@@ -68,7 +70,11 @@ def serve(settings: Settings, engine: sa.Engine, classifier: Classifier) -> None
         ssl_certfile=settings.tls_cert,
         ssl_keyfile=settings.tls_key,
     )
-    with _listening(settings.host, settings.port) as listener, _worker_process(settings.worker):
+    with (
+        _listening(settings.host, settings.port) as listener,
+        _worker_process(settings.worker),
+        _reloading(settings, services),
+    ):
         settings.port = listener.getsockname()[1]
         _warn_about_access(settings, services)
         uvloop.run(_run(uvicorn.Server(config), listener, settings, services, tls))
@@ -122,6 +128,22 @@ def _warn_about_access(settings: Settings, services: Services) -> None:
                 log.warning(
                     "Every route needs a token, and there is none. Run: whydown token create NAME --scope admin"
                 )
+
+
+@contextlib.contextmanager
+def _reloading(settings: Settings, services: Services) -> Iterator[None]:
+    reloader, stop = Reloader(settings.causes_dir, services.classifier), threading.Event()
+
+    def look() -> float:
+        pause = reloader.look()
+        services.classifier, services.cause_problems = reloader.classifier, reloader.problems
+        return pause
+
+    start_duty("Reloading", look, stop)
+    try:
+        yield
+    finally:
+        stop.set()
 
 
 @contextlib.contextmanager
