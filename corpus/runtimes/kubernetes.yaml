@@ -18,6 +18,8 @@ stops:
 status:
   - '^Pod (?P<phase>created|is not ready)$'
   - '^Container \S+ spec: (?P<spec>.*)'
+  - &setup '^Container \S+ is set up with: (?P<setup>.*)'
+  - '^Revision (?:is numbered (?P<number>\d+)|left the (?P<pruned>history))$'
   - '^Pod status: reason=(?P<pending>Pending|ContainerCreating|PodInitializing)\b'
   - '^Pod has done its (?P<completed>work)$'
   - '^Pod has (?P<succeeded>succeeded)$'
@@ -30,6 +32,7 @@ fatal:
   - 'failed (?:liveness|startup) probe, will be restarted'
   - '^Pod status: reason=OOMKilled'
 harmless:
+  - *setup
   - 'the object has been modified; please apply your changes'
   - 'too old resource version'
   - 'resourceVersion for the provided (?:watch|list) is too old'

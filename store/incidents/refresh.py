@@ -18,6 +18,7 @@ from store.incidents.review import Review, Reviewer
 from store.incidents.rows import half_hours_of, last_failure, row_of
 from store.incidents.schedule import schedule
 from store.incidents.succession import Key, Moves, Stored
+from store.teaching.corrections import Carried
 from store.worker import set_aside, volumes
 from store.worker.workloads import WorkloadRow, describe, forget_workload, load_workloads, save_workloads
 
@@ -109,11 +110,13 @@ def _write(
     """Gives the id of each incident that there now is."""
     cases = {(place, each.incident.fingerprint): each for place, review in reviews.items() for each in review.cases}
     owners = succession.owners_of(stored, cases, moves)
-    rows = {}
+    rows, carried = {}, Carried(connection, cases)
     for key, found in cases.items():
         corrected = owners[key]["corrected_cause"] if key in owners else None
         if corrected := corrected or succession.inherited_correction(key, stored, cases, moves):
             classifier.correct(found, corrected)
+        else:
+            carried.apply(key, found, classifier)
         rows[key] = row_of(found, reviews[key[0]].still_open, classifier.catalog, now) | {"corrected_cause": corrected}
     changed = [key for key in cases if key not in owners or _differs(owners[key], rows[key])]
     kept = {row["id"] for row in owners.values()}
@@ -134,6 +137,7 @@ def _write(
             lifecycle.advance(changes, current[ids[key]], rows[key], last)
         else:
             ids[key] = lifecycle.open_new(changes, rows[key], last)
+        carried.record(changes, key, ids[key], owners.get(key), rows[key])
     absorbers = _absorbers(reviews)
     for key, row in emptied.items():
         destinations = [new for (old, new), _ in moves.most_common() if old == key] + [absorbers.get(key, key)]
