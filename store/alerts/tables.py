@@ -1,7 +1,7 @@
 """The tables of alerting. They know a receiver by its name alone, never by its address or secret."""
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from store.database.tables import metadata
 
@@ -16,6 +16,8 @@ alert_candidates = sa.Table(
     sa.Column("due_at", _MOMENT),
     # The cause under which it last went through the routes. Null while there is news.
     sa.Column("routed_cause", sa.Text),
+    # The receivers that it has ever been routed to. With any, the row outlives the incident's end.
+    sa.Column("told", ARRAY(sa.Text), nullable=False, server_default="{}"),
 )
 
 firing_alerts = sa.Table(

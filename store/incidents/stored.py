@@ -16,6 +16,7 @@ from store.access.scope import Scope
 from store.database.tables import incidents
 from store.incidents.changes import ACTIVE
 from store.incidents.rows import MAY_BLAME_NODE
+from store.outages.tables import ties
 
 Status = Literal["open", "acknowledged", "muted", "resolved", "retracted"]
 _COPIED = (
@@ -67,6 +68,7 @@ def incidents_of(connection: sa.Connection, rows: Sequence[sa.RowMapping], scope
         sizes = dict(connection.execute(members.where(scope.of(incidents)).group_by("group_id")).all())
         for incident, row in zip(found, rows, strict=True):
             incident.group_size = sizes.get(row["group_id"], 1)
+    _link_leads(connection, [each for each in found if each.group], scope)
     _link_nodes(connection, [each for each, row in zip(found, rows, strict=True) if _may_blame_node(row)], scope)
     return found
 
@@ -79,6 +81,17 @@ def _incident(row: sa.RowMapping) -> StoredIncident:
     incident = replace(msgspec.convert(row["body"] | own, StoredIncident))
     incident.activity = [HalfHour(to_datetime(number * HALF_HOUR), count) for number, count in row["buckets"]]
     return incident
+
+
+def _link_leads(connection: sa.Connection, found: list[StoredIncident], scope: Scope) -> None:
+    """A lead that the caller may not see is not named."""
+    if not found:
+        return
+    query = sa.select(ties.c.incident_id, incidents.c.id).join(incidents, incidents.c.id == ties.c.lead_id)
+    query = query.where(ties.c.incident_id.in_([int(each.id) for each in found]), scope.of(incidents))
+    leads = {str(own): str(lead) for own, lead in connection.execute(query)}
+    for incident in found:
+        incident.caused_by = leads.get(incident.id)
 
 
 def _may_blame_node(row: sa.RowMapping) -> bool:
