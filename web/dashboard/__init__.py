@@ -5,9 +5,10 @@ from urllib.parse import urlsplit
 from fastapi import FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
 
-from web.dashboard.links import link, local, own_address, see_other
+from web.dashboard.links import link, local, own_address, own_prefix, see_other
 from web.dashboard.pages import causes, diagnose, incident, logs, reference, setup, sign_in, stream, triage, workloads
 from web.dashboard.rendering import STATIC, render
+from web.prefix import without_prefix
 from web.problems import Problem
 
 
@@ -30,6 +31,7 @@ def error_page(request: Request, problem: Problem) -> Response:
 
 def _referring_page(request: Request) -> str:
     try:
-        return local(urlsplit(request.headers.get("referer", ""))._replace(scheme="", netloc="").geturl())
+        page = urlsplit(request.headers.get("referer", ""))
     except ValueError:
         return "/"
+    return local(page._replace(scheme="", netloc="", path=without_prefix(page.path, own_prefix(request))).geturl())

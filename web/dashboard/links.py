@@ -10,6 +10,7 @@ from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, model_validator
 
 from web.parameters import Moment, Name
+from web.prefix import prefix_of
 
 Span = Literal["1h", "6h", "24h", "7d", "30d"]
 SPANS: dict[Span, tuple[str, timedelta]] = {
@@ -77,3 +78,7 @@ def see_other(path: str) -> RedirectResponse:
 
 def public_address(request: Request) -> str:
     return str(request.app.state.services.public_url or request.base_url).rstrip("/")
+
+
+def own_prefix(request: Request) -> str:
+    return prefix_of(request.app.state.services.public_url)

@@ -13,6 +13,7 @@ from classifier.incidents import wording
 from classifier.incidents.incident import OVER
 from store.access.tokens import Caller
 from web.dashboard import formats, links, markup, notices
+from web.prefix import with_prefixed_links
 from web.security.access import SESSION_COOKIE
 
 HERE = Path(__file__).parent
@@ -68,7 +69,7 @@ def render(request: Request, caller: Caller | None, template: str, status: int =
         notice=notices.notice_of(request),
         **values,
     )
-    response = HTMLResponse(html, status)
+    response = HTMLResponse(with_prefixed_links(html, links.own_prefix(request)), status)
     if notices.COOKIE in request.cookies:
         response.delete_cookie(notices.COOKIE)
     return response

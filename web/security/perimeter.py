@@ -29,7 +29,7 @@ class Perimeter:
         """Checking Host stops DNS rebinding, by which a web page could read a server that asks for no token."""
         self._app = app
         self._checks_host = checks_host
-        self._public_origin = public_url.rstrip("/").lower()
+        self._public_origin = urlsplit(public_url.lower())._replace(path="").geturl()
         self._hosts = {"localhost", *(host.lower() for host in hosts), *filter(None, [_host_name(public_url)])}
         self._is_ours = lru_cache(maxsize=64)(self._is_own_host)
 

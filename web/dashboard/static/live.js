@@ -2,6 +2,8 @@
 // The server draws the whole page again; the parts marked `data-live` are swapped in.
 const POLL_MS = 2000;
 const STALE_MS = 30_000; // A collector that falls silent changes no incident.
+// whydown may be served under a path. This script is one folder below it.
+const own = (path) => new URL(`..${path}`, import.meta.url).pathname;
 const main = document.querySelector("main");
 const pulse = document.getElementById("pulse");
 const notice = document.getElementById("notice");
@@ -11,7 +13,7 @@ let actions = 0;
 
 async function get(address, options) {
   const reply = await fetch(address, { headers: { Accept: "text/html" }, signal: AbortSignal.timeout(40_000), ...options });
-  if (new URL(reply.url).pathname === "/login") location.reload();
+  if (new URL(reply.url).pathname === own("/login")) location.reload();
   return reply;
 }
 
@@ -68,7 +70,7 @@ function show(page, { force }) {
 
 async function refresh() {
   const before = actions;
-  const version = await get("/live");
+  const version = await get(own("/live"));
   if (!version.ok) return false;
   if ((await version.text()) === main.dataset.version && Date.now() - drawnAt < STALE_MS) return true;
   const reply = await get(location.href);
@@ -98,7 +100,7 @@ function tell(text) {
 async function send(form, body) {
   actions++;
   try {
-    const reply = await get("/triage", { method: "POST", body: new URLSearchParams(body) });
+    const reply = await get(own("/triage"), { method: "POST", body: new URLSearchParams(body) });
     const page = await parse(reply);
     if (!reply.ok) return tell(page.getElementById("problem")?.textContent ?? `That failed: error ${reply.status}.`);
     form.reset();
