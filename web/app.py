@@ -10,6 +10,7 @@ from starlette.types import ASGIApp
 from web import dashboard, openapi, probes
 from web.api import causes, incidents, logs, status, tokens, triage
 from web.parameters import no_unknown_parameters
+from web.prefix import UnderPrefix, prefix_of
 from web.problems import EXPECTED, problem_of, problem_response
 from web.receiving import census, ingest, kubernetes, otlp
 from web.receiving.bodies import BodyLimits
@@ -51,6 +52,7 @@ def create_app(services: Services, *, checks_host: bool = True, hosts: Collectio
         return Perimeter(BodyLimits(app), checks_host=checks_host, hosts=hosts, public_url=services.public_url)
 
     app.add_middleware(guarded)
+    app.add_middleware(UnderPrefix, prefix=prefix_of(services.public_url))
     app.shortcut = guarded(fluent_bit_route(_answer_error))
     openapi.complete_openapi(app)
     return app

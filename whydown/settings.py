@@ -38,7 +38,7 @@ class Settings(BaseSettings):
 
     host: str = "127.0.0.1"
     port: Port = 8400
-    public_url: str = Field(default="", pattern=r"^(https?://[^/\s]+/?)?$")
+    public_url: str = Field(default="", pattern=r"^(https?://[^/\s?#]+(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*/?)?$")
     tls_cert: Path | None = None
     tls_key: Path | None = None
     forward_port: Port | None = None
