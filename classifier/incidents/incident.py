@@ -169,3 +169,5 @@ class Incident:
     changes: list[Change] | None = None
     """Likeliest first. It is empty if nothing changed, and None if there was nothing to compare with."""
     comparison: Comparison | None = None
+    caused_by: str | None = None
+    """The incident that leads its outage: its id, or in `scan` its `CLUSTER/NAMESPACE/WORKLOAD/FINGERPRINT`."""
