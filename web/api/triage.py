@@ -33,10 +33,12 @@ class IncidentPatch(_Strict):
     muted_until_worse: bool = False
     dismissed: bool | None = Field(None, description="`true` marks it as not a failure: resolved, never to reopen.")
     cause: Name | None = Field(None, description="Corrects the cause. An empty text takes the correction back.")
+    carry: bool = Field(True, description="`false` keeps `cause` from other workloads with the same fingerprint.")
     note: Text | None = None
 
     def decision(self) -> Decision:
-        return Decision(self.status, self.muted_until, self.muted_until_worse, self.dismissed, self.cause, self.note)
+        mute = (self.muted_until, self.muted_until_worse)
+        return Decision(self.status, *mute, self.dismissed, self.cause, self.note, self.carry)
 
 
 class BulkPatch(IncidentPatch):

@@ -48,6 +48,7 @@ class TriageForm(Fields):
     ids: list[Name] = Field([], max_length=1000)
     """Incidents, or `group-ID` for a whole group. The first is the one to merge into, or to unmerge from."""
     cause: Name = ""
+    only_here: bool = False
     note: Text = ""
     back: Text = "/"
 
@@ -63,7 +64,7 @@ class TriageForm(Fields):
             case "dismiss":
                 return Decision(dismissed=True, note=note)
             case "correct":
-                return Decision(cause=self.cause, note=note)
+                return Decision(cause=self.cause, note=note, carry=not self.only_here)
             case "mute" if self.mute:
                 return Decision("muted", _end_of(self.mute), muted_until_worse=self.mute == "worse", note=note)
             case "note" if note:
