@@ -18,6 +18,7 @@ from store.incidents.review import Review, Reviewer
 from store.incidents.rows import half_hours_of, last_failure, row_of
 from store.incidents.schedule import schedule
 from store.incidents.succession import Key, Moves, Stored
+from store.outages import joining
 from store.teaching.corrections import Carried
 from store.worker import set_aside, volumes
 from store.worker.workloads import WorkloadRow, describe, forget_workload, load_workloads, save_workloads
@@ -142,6 +143,8 @@ def _write(
     for key, row in emptied.items():
         destinations = [new for (old, new), _ in moves.most_common() if old == key] + [absorbers.get(key, key)]
         lifecycle.retract(changes, row, next((ids[new] for new in destinations if new in ids), None))
+    retied = [ids[key] for key in changed if joining.has_new_ties(owners.get(key), rows[key])]
+    joining.rejoin(changes, [*retied, *(row["id"] for row in emptied.values())])
     return ids
 
 
