@@ -40,6 +40,10 @@ class Cause(Struct, forbid_unknown_fields=True, kw_only=True):
     shared: Literal["", "node", "token"] = ""
     """What several workloads may have in common when they fail this way, though their logs do not name it."""
     group_by: list[str] = []
+    group_by_file: str = ""
+    """A fact that holds a path. Failures that name different files are separate incidents."""
+    across_models: bool = False
+    """One fix ends it for every model of a workload."""
     collect: list[str] = []
     meaning: str
     docs: Annotated[str, Meta(pattern=r"^(https?://|$)")] = ""
@@ -65,6 +69,8 @@ class Prefix(Struct, forbid_unknown_fields=True):
     """Every line of a message carries it."""
     lends: bool = False
     """A Java stack below it belongs to its thread."""
+    doubles: bool = False
+    """Its logger may write a record twice, so an exact copy does not count."""
     routine: bool = False
     from_kubernetes: bool = False
     """Kubernetes said this, not the container."""

@@ -7,6 +7,7 @@ docs/causes.md gives the whole order.
 # The depths of what has no cause in the catalog.
 FAILED_REQUEST = 9
 SYMPTOM = 10
+CUT_TRACEBACK = 21  # Above a silent exit, as the process did begin to say why.
 ERROR_LINE = 28
 EXCEPTION = 30
 # Where the catalog's upper bands begin.

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from classifier.catalog import Catalog, Cause, Hit
 from classifier.catalog.schema import MARK_KINDS, Relay, Signature, Symptom
 from classifier.failures.depth import (
+    CUT_TRACEBACK,
     ERROR_LINE,
     EXCEPTION,
     FAILED_REQUEST,
@@ -295,7 +296,7 @@ def _unknown(message: Message, hits: list[tuple[Line, Hit]]) -> Finding | None:
     if not _is_reported(message):
         return _complaint(message, hits)
     if message.cut_short:
-        return Finding([], message, head, SYMPTOM + 1, Standing.FAILURE)
+        return Finding([], message, head, CUT_TRACEBACK, Standing.FAILURE)
     if message.exception or (message.frames and stacks.embedded_exception(head.text)):
         return Finding([], message, head, EXCEPTION, Standing.FAILURE)
     if any(isinstance(pattern, Relay) for pattern in patterns):

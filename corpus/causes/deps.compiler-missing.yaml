@@ -2,6 +2,7 @@ id: deps.compiler-missing
 summary: Run-time compilation lacks a compiler or headers
 title: "Run-time compilation needs {{ tool }}, which the image lacks"
 depth: 75
+across_models: true
 meaning: >-
   torch.compile, Triton kernels, FlashInfer and PyTorch extensions compile code when the model first runs. Slim and
   `runtime` images have no compiler, Python headers or CUDA toolkit.

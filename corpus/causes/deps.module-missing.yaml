@@ -3,6 +3,7 @@ summary: A Python package is not installed
 title: "Python module '{{ module }}' is not installed"
 depth: 66
 group_by: [module]
+across_models: true
 meaning: >-
   The code imports a module that the server's Python cannot find. Either its package is not in the image, or it went
   into another environment than the one that the server runs, or it is one of the model's own files and was not packaged.

@@ -2,6 +2,7 @@ id: deps.shared-library-missing
 summary: A native library cannot be found
 title: "Native library {{ library }} cannot be found"
 depth: 74
+across_models: true
 meaning: >-
   A program or Python extension needs a shared library that is not in the image, or not on the loader's path. A CUDA
   library with another major version in its name does not stand in for it.

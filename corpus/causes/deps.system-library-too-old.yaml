@@ -2,6 +2,7 @@ id: deps.system-library-too-old
 summary: The system's C or C++ library is too old
 title: "The system's libraries are too old: {{ needed }} is missing"
 depth: 80
+across_models: true
 meaning: >-
   A binary was built on a newer Linux than the one it runs on, or an old libstdc++ (often conda's) is loaded ahead of
   the system's.

@@ -3,6 +3,7 @@ summary: The NVIDIA driver does not fit the CUDA libraries
 title: "The NVIDIA driver is too old for CUDA {{ cuda }}"
 depth: 86
 shared: node
+across_models: true
 meaning: >-
   The driver comes from the node and the CUDA runtime from the image. Either the image needs a newer driver than the
   node has, or the loaded kernel module and the driver's libraries are of different versions.

@@ -3,6 +3,7 @@ summary: The program was not built for this CPU
 depth: 76
 shared: node
 impact: down
+across_models: true
 meaning: >-
   A binary uses instructions that this node's CPU lacks, such as AVX2 or AVX-512, or was built for another
   architecture altogether, such as arm64 on an amd64 node.

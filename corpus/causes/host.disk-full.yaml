@@ -3,6 +3,7 @@ summary: A disk or volume is full
 title: "The disk is full at {{ path }}"
 depth: 90
 shared: node
+across_models: true
 meaning: >-
   A write failed for lack of space, inodes or quota. Model downloads, unpacked archives and compile caches land on the
   node's disk unless a volume is mounted for them.

@@ -2,6 +2,7 @@ id: model.files-missing
 summary: The model or one of its files is not there
 title: "Model file or folder {{ path }} is missing"
 depth: 72
+group_by_file: path
 meaning: >-
   The server looked for the model, or a file that belongs to it, and did not find it. The path may be wrong, the volume
   not mounted, the download incomplete, or the folder laid out differently from what the server expects.

@@ -42,8 +42,15 @@ signatures:
     facts: {server: caller}
   - match: 'invocation timed out while waiting for a response from container|ray\.exceptions\.GetTimeoutError'
     facts: {server: caller}
+  # Ollama says nothing of a runner that gives no answer, but a caller's timeout ends the request on the whole minute.
+  # It ranks as a failed request, so a single one is a warning.
+  - match: '\| 500 \| +\d{1,2}m0s \|[^|]*\| POST +"/(?:api/(?:chat|generate|embed\w*)|v1/)'
+    cue: 'm0s |'
+    depth: 9
+    facts: {server: ollama}
 tables:
   settings:
+    ollama: "Ollama: the caller's own timeout, which ended the request. `ollama ps` shows whether the model runs on the CPU, and `ollama stop MODEL` ends a stuck runner."
     torchserve: "TorchServe: `responseTimeout` and, for loading, `startupTimeout` in the model's config, or `default_response_timeout` and `default_startup_timeout` in `config.properties` (120 s each). Before 0.12 the response timeout also covers loading."
     gunicorn: "gunicorn: `--timeout 300` (default 30 s), which also covers loading the model. With uvicorn workers, a blocking call in an `async def` route stops the heartbeat: make the route a plain `def`."
     vllm: "vLLM: `VLLM_EXECUTE_MODEL_TIMEOUT_SECONDS` for a step, `VLLM_ENGINE_READY_TIMEOUT_S` for start-up (300 s and 600 s by default). Older releases use `RAY_CGRAPH_get_timeout` on Ray, and `VLLM_ENGINE_ITERATION_TIMEOUT_S` in the V0 engine."
@@ -92,7 +99,10 @@ examples:
     facts: {server: vllm, phase: start}
   - log: "ERROR Health check timed out after 30s (engine ranks: [0])"
     facts: {server: vllm, seconds: "30"}
+  - log: '[GIN] 2025/03/02 - 10:15:01 | 500 |          2m0s |       10.0.0.7 | POST     "/api/chat"'
+    facts: {server: ollama}
 near_misses:
+  - '[GIN] 2025/03/02 - 10:15:01 | 500 |         1m32s |       10.0.0.7 | POST     "/api/chat"'
   - "2025-03-02T10:15:01,100 [DEBUG] W-9000-vision_1.0 org.pytorch.serve.wlm.WorkerThread - Backend worker monitoring thread interrupted or backend worker process died., responseTimeout:120sec"
   - "I0302 10:15:01.100000 1 server.cc:340] Timeout 30: Found 0 live models and 0 in-flight non-inference requests"
   - "[E ProcessGroupNCCL.cpp:563] [Rank 1] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=9, OpType=ALLREDUCE)"
