@@ -2,9 +2,9 @@
 
 import contextlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import jinja2
 import msgspec
@@ -45,8 +45,8 @@ def parse_files(cause_paths: Sequence[Path], runtime_paths: Sequence[Path]) -> t
         if not found and isinstance(entry, Cause):
             if path.is_relative_to(_BUILT_IN):
                 built_in[entry.id] = entry
-            elif "shared" not in document:
-                _inherit_shared(entry, built_in)
+            else:
+                _inherit_outage_keys(entry, document, built_in.get(entry.id))
             causes[entry.id] = entry
         elif not found and isinstance(entry, Runtime):
             contents.runtimes.append(entry)
@@ -68,12 +68,13 @@ def locate(path: Path, where: Where) -> str:
     return f"{path}:{line + 1}"
 
 
-def _inherit_shared(cause: Cause, built_in: dict[str, Cause]) -> None:
-    """A user's file may be older than the key, when grouping went by the id."""
-    family = [other for name, other in built_in.items() if name.partition(".")[0] == cause.id.partition(".")[0]]
-    said = {other.shared for other in ([built_in[cause.id]] if cause.id in built_in else family)}
-    if len(said) == 1:
-        cause.shared = said.pop()
+def _inherit_outage_keys(cause: Cause, given: Container[str], replaced: Cause | None) -> None:
+    """A user's file may be older than these keys, when grouping went by the id."""
+    if "shared" not in given:
+        by_family: Literal["", "node"] = "node" if cause.id.startswith(("gpu.", "host.", "network.")) else ""
+        cause.shared = replaced.shared if replaced else by_family
+    if "outage" not in given and replaced:
+        cause.outage = replaced.outage
 
 
 def _sifting_cues(contents: Contents) -> list[str]:
@@ -113,6 +114,7 @@ def _problems(entry: Cause | Runtime, cues: dict[str, list[str]]) -> Iterator[tu
         yield from _pattern_problems(["signatures", index], signature, cues)
     for index, detail in enumerate(entry.details):
         yield from _context_problems(["details", index], detail, cues)
+    yield from _context_problems(["outage", "unknown_fallout"], entry.outage.unknown_fallout, {})
     sources: list[tuple[Where, str]] = [(["title"], entry.title), (["remedy"], entry.remedy)]
     for where, source in [*sources, *((["derive", name], source) for name, source in entry.derive.items())]:
         try:

@@ -30,6 +30,17 @@ class Example(Struct, forbid_unknown_fields=True):
     facts: dict[str, Any] = {}
 
 
+class OutageRole(Struct, forbid_unknown_fields=True, kw_only=True):
+    """The part that a cause may have in an outage of several workloads. See docs/outages.md."""
+
+    fallout_of: list[Annotated[str, Meta(pattern=r"^(?:peer|service/[\w-]+\.[\w-]+|[a-z0-9]+\.[a-z0-9.-]+)$")]] = []
+    """What may explain it: a cause on its node, the `peer` that its log names, or `service/NAME.NAMESPACE`."""
+    unknown_fallout: str = ""
+    """It also explains the unknown failures on its node whose evidence matches this."""
+    alone_if: dict[str, list[str]] = {}
+    """Values of facts which show that no other workload is involved."""
+
+
 class Cause(Struct, forbid_unknown_fields=True, kw_only=True):
     id: Annotated[str, Meta(pattern=r"^[a-z0-9]+\.[a-z0-9.-]+$")]
     summary: str
@@ -39,6 +50,7 @@ class Cause(Struct, forbid_unknown_fields=True, kw_only=True):
     outbound: bool = False
     shared: Literal["", "node", "token"] = ""
     """What several workloads may have in common when they fail this way, though their logs do not name it."""
+    outage: OutageRole = field(default_factory=OutageRole)
     group_by: list[str] = []
     group_by_file: str = ""
     """A fact that holds a path. Failures that name different files are separate incidents."""

@@ -1,6 +1,8 @@
 id: access.object-store
 summary: The object store refuses access, or no credentials were found
-title: "The object store refuses access to bucket {{ bucket }}"
+title: >-
+  {% if credential %}The {{ credential }} credentials have expired
+  {% else %}The object store refuses access to bucket {{ bucket }}{% endif %}
 depth: 80
 outbound: true
 meaning: >-
@@ -26,11 +28,15 @@ signatures:
     depth: 82
     facts: {provider: s3, problem: missing}
   - match: |-
-      An error occurred \((?:AccessDenied|40[13]|Forbidden|Unauthorized|AllAccessDisabled|InvalidToken|InvalidClientTokenId|InvalidIdentityToken|ExpiredToken\w*)\) when calling the (?:\w*(?:Object|Bucket|Upload)\w*|AssumeRole\w*|GetCallerIdentity) operation
+      An error occurred \((?:AccessDenied|40[13]|Forbidden|Unauthorized|AllAccessDisabled|InvalidToken|InvalidClientTokenId|InvalidIdentityToken)\) when calling the (?:\w*(?:Object|Bucket|Upload)\w*|AssumeRole\w*|GetCallerIdentity) operation
     facts: {provider: s3}
   - match: |-
-      \bInvalidAccessKeyId\b|\bSignatureDoesNotMatch\b|Access Key Id you provided does not exist|request signature we calculated does not match|\bAuthorizationHeaderMalformed\b|\bRequestTimeTooSkewed\b|The provided token has expired|\bExpiredToken:
+      \bInvalidAccessKeyId\b|\bSignatureDoesNotMatch\b|Access Key Id you provided does not exist|request signature we calculated does not match|\bAuthorizationHeaderMalformed\b|\bRequestTimeTooSkewed\b
     facts: {provider: s3, problem: invalid}
+  - match: |-
+      The provided token has expired|\bExpiredToken:|\(ExpiredToken\w*\) when calling the (?:\w*(?:Object|Bucket|Upload)\w*|AssumeRole\w*|GetCallerIdentity) operation
+    depth: 81
+    facts: {provider: s3, problem: expired, credential: AWS}
   - match: |-
       is not authorized to perform: (?:s3:\w+|sts:AssumeRole\w*)|Not authorized to perform sts:AssumeRoleWithWebIdentity|WebIdentityErr: failed to retrieve credentials
     facts: {provider: s3}
@@ -76,6 +82,8 @@ details:
 remedy: |
   {% if problem == 'missing' -%}
   The server found no credentials. Give it some, then restart it.
+  {%- elif problem == 'expired' -%}
+  The temporary credentials have run out. Renew them, and restart what read them only once. With a role in place of a copied `AWS_SESSION_TOKEN`, the SDK renews them by itself.
   {%- elif problem == 'invalid' -%}
   The store rejects the credentials themselves. Check for a rotated or expired key, a newline in the Secret, a wrong region or endpoint, and the node's clock.
   {%- else -%}
@@ -141,6 +149,8 @@ examples:
   - log: 'error: creating server: Internal - Could not get MetaData for bucket with name models'
   - log: "java.io.IOException: Miss environment variables AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY or AWS_DEFAULT_REGION"
     facts: {provider: s3, problem: missing}
+  - log: "botocore.exceptions.ClientError: An error occurred (ExpiredToken) when calling the GetObject operation: The provided token has expired."
+    facts: {problem: expired, credential: AWS}
 near_misses:
   - "I0302 10:15:01.120000 1 filesystem.cc:2382] Using credential    for path  s3://weights/models"
   - "botocore.exceptions.ClientError: An error occurred (404) when calling the HeadObject operation: Not Found"

@@ -1,6 +1,8 @@
 id: access.token-expired
 summary: A token or credential has expired
-title: "The token for {{ host }} has expired"
+title: >-
+  {% if credential %}The {{ credential }} credentials have expired
+  {% else %}The token for {{ host }} has expired{% endif %}
 depth: 72
 # Tokens that expire within minutes of each other are very likely one, though a log seldom says which.
 shared: token
@@ -12,8 +14,11 @@ docs: https://kubernetes.io/docs/tasks/configure-pod-container/configure-service
 signatures:
   - match: '\b(?:token|credentials?|API key)(?: (?:has|have|is|are|was))?(?: been)? expired\b'
     unless: &renewed 'refreshing|renewing|will refresh|\bif (?:the |your )?\w+ (?:has|is) expired|continue (?:token|parameter)|invalid or'
-  - match: 'ExpiredSignatureError:|ExpiredJwtException:|TokenExpiredError:|\bJwt (?:is |has )?expired|token included in the request is expired|AADSTS(?:700082|7000222|700024)\b'
+  - match: 'ExpiredSignatureError:|ExpiredJwtException:|TokenExpiredError:|\bJwt (?:is |has )?expired|AADSTS(?:700082|7000222|700024)\b'
     unless: *renewed
+  - match: 'token included in the request is expired|\bExpiredTokenException[:)]'
+    unless: *renewed
+    facts: {credential: AWS}
 details:
   - |-
     (?:url|uri)[:= ('"]{1,4}https?://(?:[^/@\s]+@)?(?P<host>[\w.-]*\w)
@@ -30,6 +35,8 @@ examples:
     facts: {host: features.example.com}
   - log: 'E0302 10:15:01.120000       1 authentication.go:73] "Unable to authenticate the request" err="[invalid bearer token, service account token has expired]"'
   - log: "jwt.exceptions.ExpiredSignatureError: Signature has expired"
+  - log: "botocore.exceptions.ClientError: An error occurred (ExpiredTokenException) when calling the GetItem operation: The security token included in the request is expired"
+    facts: {credential: AWS}
 near_misses:
   - "Access token expired, refreshing"
   - "botocore.exceptions.ClientError: An error occurred (ExpiredToken) when calling the GetObject operation: The provided token has expired."

@@ -2,7 +2,6 @@ id: gpu.arch-unsupported
 summary: The build, kernel or data type does not support this GPU
 title: "The build, kernel or data type does not support this GPU (compute capability {{ capability }})"
 depth: 80
-shared: node
 meaning: >-
   GPU code is compiled for particular compute capabilities, and some data types and kernels exist only on newer
   cards. This GPU is older than the model's settings need, or newer than the image's libraries know.

@@ -1,7 +1,6 @@
 id: gpu.compile-failed
 summary: A kernel or graph does not compile
 depth: 46
-shared: node
 meaning: >-
   The server compiles kernels and graphs for its accelerator as it starts, or on first use, and the compiler gave up.
   Most often the GPU is older or newer than that release of the compiler supports, or the model has code that it cannot trace.

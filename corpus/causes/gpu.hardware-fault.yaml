@@ -3,6 +3,10 @@ summary: A GPU has a hardware fault
 title: "A GPU has a hardware fault (Xid {{ xid }})"
 depth: 96
 shared: node
+outage:
+  fallout_of: [gpu.hardware-fault, gpu.node-unhealthy]
+  unknown_fallout: 'cuda|cublas|cudnn|nccl|nvml|\bgpu'
+  alone_if: {xid: ['63', '92', '94']}
 impact: down
 meaning: >-
   The driver reports a fault in the card, its memory or its links. The model is not to blame, and restarting the pod

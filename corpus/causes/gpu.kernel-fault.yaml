@@ -3,6 +3,8 @@ summary: A CUDA kernel faulted
 title: "A CUDA kernel faulted: {{ fault }}"
 depth: 74
 shared: node
+outage:
+  fallout_of: [gpu.hardware-fault, gpu.node-unhealthy]
 meaning: >-
   Code on the GPU touched memory that it does not own, failed an assertion or could not be launched. After a fault,
   every CUDA call in the process fails until it restarts. Kernels run asynchronously, so the traceback often points past the one at fault.

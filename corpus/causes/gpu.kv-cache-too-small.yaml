@@ -2,7 +2,6 @@ id: gpu.kv-cache-too-small
 summary: Too little GPU memory is left for the KV cache
 title: "The KV cache cannot hold a context of {{ context }} tokens"
 depth: 82
-shared: node
 impact: down
 meaning: >-
   The weights fit, but what is left of the engine's share of the GPU cannot cache the configured context or batch.

@@ -3,6 +3,8 @@ summary: A CUDA library call failed
 title: "A CUDA library call failed with {{ status }}"
 depth: 45
 shared: node
+outage:
+  fallout_of: [gpu.hardware-fault, gpu.node-unhealthy]
 meaning: >-
   cuDNN, cuBLAS or a sibling returned an error that does not say why. These libraries are often only the first to
   notice that GPU memory is nearly full, that two versions of them are mixed, or that an earlier kernel faulted.

@@ -2,6 +2,8 @@ id: gpu.nccl-failure
 summary: Communication between GPUs failed
 depth: 47
 shared: node
+outage:
+  fallout_of: [gpu.hardware-fault, gpu.node-unhealthy]
 meaning: >-
   NCCL or torch.distributed could not connect the ranks of a model that spans several GPUs, or one rank stopped
   answering. The ranks that report it are often bystanders of the one that failed.

@@ -6,6 +6,8 @@ title: >-
   {% else %}The device plugin has marked {{ gpu }} unhealthy{% endif %}
 depth: 74
 shared: node
+outage:
+  unknown_fallout: 'cuda|cublas|cudnn|nccl|nvml|\bgpu'
 impact: down
 meaning: >-
   The device plugin tells the kubelet which GPUs are healthy. It has withdrawn some, or it is not answering, so the

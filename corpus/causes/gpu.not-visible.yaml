@@ -3,6 +3,8 @@ summary: The process needs a GPU and sees none
 depth: 78
 shared: node
 across_models: true
+outage:
+  fallout_of: [gpu.hardware-fault, gpu.node-unhealthy]
 meaning: >-
   The container was given no GPU or no driver, or cannot use what it was given. Usually the pod does not request
   nvidia.com/gpu, or does not run under the NVIDIA runtime, which mounts the driver's libraries.

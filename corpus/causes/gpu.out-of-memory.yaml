@@ -2,7 +2,6 @@ id: gpu.out-of-memory
 summary: The GPU ran out of memory
 title: "The GPU ran out of memory allocating {{ requested }}"
 depth: 85
-shared: node
 meaning: >-
   An allocation on the GPU failed. While loading, the weights do not fit or another process holds the card. While
   serving, a batch or an input needed more than was left. The pod's memory limit has no bearing on it.

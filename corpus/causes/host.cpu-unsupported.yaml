@@ -1,7 +1,6 @@
 id: host.cpu-unsupported
 summary: The program was not built for this CPU
 depth: 76
-shared: node
 impact: down
 across_models: true
 meaning: >-

@@ -2,7 +2,6 @@ id: host.disk-full
 summary: A disk or volume is full
 title: "The disk is full at {{ path }}"
 depth: 90
-shared: node
 across_models: true
 meaning: >-
   A write failed for lack of space, inodes or quota. Model downloads, unpacked archives and compile caches land on the

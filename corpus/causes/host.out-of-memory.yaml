@@ -2,7 +2,6 @@ id: host.out-of-memory
 summary: The process ran out of host memory
 title: "{% if evidence == 'sigkill' %}The process was killed, probably for lack of memory{% else %}The container ran out of memory at its limit of {{ memory_limit }}{% endif %}"
 depth: 84
-shared: node
 meaning: >-
   The process needed more RAM than its container's limit or its node allows. The kernel kills it with SIGKILL, so its
   own log usually just stops. This is not GPU memory.

@@ -2,7 +2,6 @@ id: host.process-limit
 summary: The process ran out of open files, threads or inotify watches
 title: "The process ran out of {{ resource }}"
 depth: 84
-shared: node
 group_by: [resource]
 meaning: >-
   The process hit a kernel limit on open files, threads or inotify watches. Either the limit is low for a server, or

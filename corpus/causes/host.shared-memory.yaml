@@ -2,7 +2,6 @@ id: host.shared-memory
 summary: /dev/shm is too small or unusable
 title: "{% if evidence == 'sigbus' %}The process died of a bus error, probably because /dev/shm is full{% else %}/dev/shm is too small or unusable{% endif %}"
 depth: 92
-shared: node
 across_models: true
 meaning: >-
   A container's /dev/shm is 64 MiB unless a volume replaces it. Triton's Python backend, NCCL, vLLM and PyTorch pass

@@ -3,6 +3,8 @@ summary: The pod was evicted or preempted
 title: "The pod was evicted: its node ran low on {{ resource }}"
 depth: 88
 shared: node
+outage:
+  alone_if: {kind: [limit, preempted]}
 impact: down
 meaning: >-
   Kubernetes stopped the pod, because its node ran short or went away, because it outgrew its own storage limit, or to

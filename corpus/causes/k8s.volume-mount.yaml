@@ -2,7 +2,6 @@ id: k8s.volume-mount
 summary: A volume cannot be bound, attached or mounted
 title: "The volume {{ volume }} cannot be bound, attached or mounted"
 depth: 80
-shared: node
 impact: down
 meaning: >-
   The pod cannot start without its volumes. A claim is first bound to a volume, which is then attached to the node and

@@ -2,7 +2,8 @@ id: network.connection-failed
 summary: A connection to another service failed
 title: "Cannot connect to {{ host }}"
 depth: 54
-shared: node
+outage:
+  fallout_of: [peer]
 outbound: true
 meaning: >-
   A call to another service was refused, cut off or never answered. A refusal means that nothing listens there; a timeout
@@ -30,11 +31,17 @@ signatures:
     unless: *not-outbound
     depth: 50
     facts: {how: reset}
+  - match: 'Error while reading from \S+:\d+ ?:|ConnectionError: Connection closed by server'
+    depth: 50
+    facts: {how: reset}
   - match: 'Unable to connect to proxy|Cannot connect to proxy|proxyconnect tcp'
     depth: 56
     facts: {how: proxy}
   # Wrappers, whose reason is often cut off.
   - match: 'Failed to establish a new connection|Cannot connect to host \S+ ssl|All connection attempts failed|Could not connect to the endpoint URL|failed to connect to all addresses|Failed to connect to \S+ port \d+|Couldn''t connect to server|APIConnectionError|tcp connect error|upstream connect error or disconnect'
+    unless: *not-outbound
+    depth: 50
+  - match: '(?:Unable|Failed) to connect to (?:Redis server: )?[\w.-]+(?:/[\w.<>]*)?:\d+|Timeout (?:reading from \S+:\d+|connecting to server)'
     unless: *not-outbound
     depth: 50
   - match: 'couldn''t connect to ''https?://(?P<host>[\w.-]+)|error sending request for url \('
@@ -52,7 +59,12 @@ signatures:
     depth: 44
 details:
   - 'Connection(?:Pool)?\(host=\\?''(?P<host>[\w.-]+)\\?'', port=(?P<port>\d+)'
-  - '(?:dial tcp[46]?|connect to host|ECONNREFUSED|ipv4:|GCS at(?: address)?|Connection refused:) ?/?(?P<host>[\w.-]+)(?:/[\d.]+)?:(?P<port>\d+)'
+  - '(?:dial tcp[46]?|connect to host|ECONNREFUSED|ETIMEDOUT|EHOSTUNREACH|ipv4:|GCS at(?: address)?|Connection (?:refused|timed out):) ?/?(?P<host>[\w.-]+)(?:/(?P<address>[\d.]+))?:(?P<port>\d+)'
+  # redis-py, Jedis, Lettuce, Redisson, OkHttp, Apache HttpClient and the Postgres JDBC driver.
+  - '(?:connect(?:ing|ion)? to(?: Redis server:| https?:/)?|reading from) ?/?(?P<host>[\w.-]+)(?:/(?P<address>[\d.]+)|/<unresolved>)?:(?P<port>\d+)'
+  - '(?:read|write) tcp[46]? \S+->(?P<host>[\d.]+):(?P<port>\d+)'
+  - 'connection to server at "(?P<host>[\w.-]+)"(?: \((?P<address>[\d.]+)\))?, port (?P<port>\d+)'
+  - '(?:ServerSelectionTimeoutError|AutoReconnect): (?P<host>[\w.-]+):(?P<port>\d+): '
   - 'Failed to connect to (?P<host>[\w.-]+) port (?P<port>\d+)'
   - 'Connect call failed \(''(?P<host>[\w.:-]+)'', (?P<port>\d+)'
   - '(?:endpoint URL: "|for url \(|(?:Get|Post|Put|Head|Patch) \\?")(?P<scheme>https?)://(?P<host>[\w.-]+)(?::(?P<port>\d+))?'
@@ -104,6 +116,28 @@ examples:
   - log: 'The connection to the server localhost:8080 was refused - did you specify the right host or port?'
   - log: 'requests.exceptions.ConnectionError: Max retries exceeded with url: /a'
   - log: "huggingface_hub.errors.LocalEntryNotFoundError: An error happened while trying to locate the file on the Hub and we cannot find the requested files in the local cache."
+  - log: 'redis.exceptions.ConnectionError: Error 111 connecting to redis.cache.svc.cluster.local:6379. Connection refused.'
+    facts: {host: redis.cache.svc.cluster.local, port: "6379", how: refused}
+  - log: "redis.exceptions.ConnectionError: Error while reading from redis:6379 : (104, 'Connection reset by peer')"
+    facts: {host: redis, how: reset}
+  - log: 'redis.exceptions.TimeoutError: Timeout reading from redis.cache:6379'
+    facts: {host: redis.cache}
+  - log: 'psycopg.OperationalError: connection to server at "db.data" (10.96.0.9), port 5432 failed: Connection refused'
+    facts: {host: db.data, address: 10.96.0.9, port: "5432"}
+  - log: 'pymongo.errors.ServerSelectionTimeoutError: mongo.data:27017: [Errno 111] Connection refused (configured timeouts: connectTimeoutMS: 20000.0ms)'
+    facts: {host: mongo.data}
+  - log: 'ERROR cache: read tcp 10.0.0.7:41000->10.96.0.9:6379: read: connection reset by peer'
+    facts: {host: 10.96.0.9, port: "6379"}
+  - log: 'redis.clients.jedis.exceptions.JedisConnectionException: Failed to connect to redis.cache:6379.'
+    facts: {host: redis.cache}
+  - log: 'io.lettuce.core.RedisConnectionException: Unable to connect to redis.cache/<unresolved>:6379'
+    facts: {host: redis.cache}
+  - log: 'io.netty.channel.AbstractChannel$AnnotatedConnectException: Connection refused: redis.cache.svc/10.96.0.9:6379'
+    facts: {host: redis.cache.svc, address: 10.96.0.9}
+  - log: 'org.apache.http.conn.HttpHostConnectException: Connect to features.ml:80 [features.ml/10.96.0.9] failed: Connection refused'
+    facts: {host: features.ml}
+  - log: 'Error: connect ETIMEDOUT 10.96.0.9:6379'
+    facts: {host: 10.96.0.9, how: timeout}
 near_misses:
   - 'Warning  Unhealthy  4s (x9 over 2m)  kubelet  Readiness probe failed: Get "http://10.0.0.7:8000/health": dial tcp 10.0.0.7:8000: connect: connection refused'
   - "BrokenPipeError: [Errno 32] Broken pipe"

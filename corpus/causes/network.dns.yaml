@@ -2,7 +2,8 @@ id: network.dns
 summary: A host name does not resolve
 title: "Cannot resolve {{ host }}"
 depth: 68
-shared: node
+outage:
+  fallout_of: [peer, service/kube-dns.kube-system, service/coredns.kube-system]
 outbound: true
 meaning: >-
   The process could not turn a host name into an address. Either the name is wrong, or the pod cannot reach cluster DNS,
@@ -22,7 +23,7 @@ signatures:
 details:
   - 'Failed to resolve \\?''(?P<host>[\w.-]+)'
   - 'Connection(?:Pool)?\(host=\\?''(?P<host>[\w.-]+)'
-  - '(?:resolve host:|resolve host address|failure resolving|UnknownHostException:|resolution failed for|errors resolving|connect to host|ENOTFOUND|EAI_AGAIN) [''‘]?(?P<host>\w[\w.-]*\w)'
+  - '(?:resolve host:|resolve host address|failure resolving|UnknownHostException:|resolution failed for|errors resolving|connect to host|Error -\d connecting to|translate host name|ENOTFOUND|EAI_AGAIN) [''‘"]?(?P<host>\w[\w.-]*\w)'
   - '(?:endpoint URL: "|for url \()https?://(?P<host>[\w.-]+)'
 remedy: |
   Look up {% if host %}`{{ host }}`{% else %}the name{% endif %} and a name that must exist, from the {{ here.unit }}:
@@ -58,6 +59,10 @@ examples:
     facts: {host: minio.storage}
   - log: "ERROR StatusCode.UNAVAILABLE: DNS resolution failed for ranker.ml:8001: C-ares status is not ARES_SUCCESS"
     facts: {host: ranker.ml}
+  - log: "redis.exceptions.ConnectionError: Error -2 connecting to redis-0.redis.cache:6379. Name or service not known."
+    facts: {host: redis-0.redis.cache}
+  - log: 'psycopg2.OperationalError: could not translate host name "db.data" to address: Name or service not known'
+    facts: {host: db.data}
 near_misses:
   - "sudo: unable to resolve host vision-0: Name or service not known"
   - "[W302 10:15:01.100000000 socket.cpp:200] [c10d] The hostname of the client socket cannot be retrieved. err=-3"

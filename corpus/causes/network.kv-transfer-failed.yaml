@@ -1,7 +1,6 @@
 id: network.kv-transfer-failed
 summary: The KV cache did not get from prefill to decode
 depth: 48
-shared: node
 meaning: >-
   Prefill and decode run in separate servers, and a request's KV cache could not be passed between them. The other side
   has died or is overloaded, or the two cannot reach each other on the side channel or over RDMA.

@@ -2,7 +2,6 @@ id: network.rate-limited
 summary: Another service is throttling this one
 title: "{{ host }} is throttling requests"
 depth: 69
-shared: node
 outbound: true
 meaning: >-
   A service refused calls because too many came from this account or address. Replicas that start together, or that

@@ -2,7 +2,6 @@ id: network.tls
 summary: A certificate or TLS handshake was rejected
 title: "TLS to {{ host }} fails"
 depth: 68
-shared: node
 outbound: true
 meaning: >-
   The peer was reached, but no secure connection came about. Most often its certificate is signed by a private CA, or by a

@@ -3,6 +3,8 @@ summary: The process crashed in native code
 title: "The process crashed in native code ({{ signal }})"
 depth: 42
 impact: down
+outage:
+  fallout_of: [gpu.hardware-fault, gpu.node-unhealthy]
 meaning: >-
   Compiled code (a framework, a backend or an extension) touched invalid memory or aborted, which ends the process with no
   Python exception. The log shows no deeper cause.

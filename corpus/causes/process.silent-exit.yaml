@@ -6,6 +6,8 @@ title: >-
   {%- if loading is defined and loading %}, while loading {{ loading }}{% endif %}
 depth: 20
 impact: down
+outage:
+  fallout_of: [gpu.hardware-fault, gpu.node-unhealthy]
 meaning: >-
   A server or one of its workers stopped without saying why. A process that fails by itself nearly always logs
   something, so it was most likely killed by a signal: from the kubelet after a failed probe, or from the kernel when memory or /dev/shm ran out.

@@ -3,6 +3,8 @@ summary: The server is running, but makes nothing of the requests that it holds
 title: "The server has hung{% if running is defined %} with {{ running }} request{{ '' if running == '1' else 's' }} running{% endif %}"
 depth: 45
 impact: down
+outage:
+  fallout_of: [gpu.hardware-fault, gpu.node-unhealthy]
 meaning: >-
   The server has requests in hand, and has reported no tokens or nothing at all for a long time while its collector was
   alive. Its HTTP side may go on answering health probes, so Kubernetes may never restart it.
