@@ -14,6 +14,7 @@ from store.alerts import tables as _alert_tables  # noqa: F401 (adds them to the
 from store.database import locks
 from store.database.connection import StoreError
 from store.database.tables import metadata
+from store.outages import tables as _outage_tables  # noqa: F401
 from store.teaching import tables as _teaching_tables  # noqa: F401
 
 OLDEST_POSTGRES = 14

@@ -20,6 +20,7 @@ from classifier.classifier import Classifier
 from ingest.naming.rules import Rules
 from store.access.tokens import list_tokens
 from web.app import create_app
+from web.prefix import is_own_path, prefix_of
 from web.receiving.forward import forward_port
 from web.receiving.intake import Intake
 from web.security.access import Access, Proxy
@@ -55,8 +56,11 @@ def serve(settings: Settings, engine: sa.Engine, classifier: Classifier) -> None
         raise SettingsError("the forward port needs WHYDOWN_FORWARD_SHARED_KEY wherever the routes need a token")
     services, tls = build_services(settings, engine, classifier), _tls_context(settings)
     checks_host = bool(settings.allowed_hosts) or (settings.on_loopback and not settings.needs_tokens)
+    app = create_app(services, checks_host=checks_host, hosts=settings.allowed_hosts)
+    if is_own_path(prefix := prefix_of(settings.public_url), app):
+        raise SettingsError(f"WHYDOWN_PUBLIC_URL: whydown has a {prefix} of its own; choose a path such as /whydown")
     config = uvicorn.Config(
-        create_app(services, checks_host=checks_host, hosts=settings.allowed_hosts),
+        app,
         log_config=None,
         access_log=False,
         server_header=False,
