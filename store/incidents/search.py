@@ -1,6 +1,6 @@
 """Finds incidents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
@@ -13,9 +13,11 @@ from store.access.scope import Scope
 from store.cursors import decode_cursor, encode_cursor, number_of
 from store.database.tables import history, incidents, tombstones
 from store.incidents.stored import COLUMNS, StoredIncident, incidents_of
+from store.outages.tables import ties
 
 Sort = Literal["attention", "last_seen", "first_seen", "count"]
 _MOST_HOPS = 20
+_ROW = sa.func.coalesce(incidents.c.group_id, -incidents.c.id)
 
 
 class NotFound(LookupError):
@@ -102,12 +104,14 @@ def list_incidents(
     cursor: str | None = None,
     collapse: bool = False,
 ) -> IncidentPage:
-    """With `collapse`, the first incident of each group stands for the others."""
-    labelled = [key.label(f"key{n}") for n, key in enumerate([*_order(sort), -incidents.c.id])]
+    """With `collapse`, one incident stands for all the members of its group that are wanted."""
+    order = [*_order(sort), -incidents.c.id]
+    labelled = [key.label(f"key{n}") for n, key in enumerate(_order_of_groups(sort, order) if collapse else order)]
     matching = sa.select(incidents.c.id, *labelled).where(wanted.condition(scope))
     if collapse:
-        unit = sa.func.coalesce(incidents.c.group_id, -incidents.c.id)
-        matching = matching.add_columns(sa.func.row_number().over(partition_by=unit, order_by=labelled).label("nth"))
+        lead_first = [incidents.c.status == "resolved", ties.c.lead_id.is_not(None), urgency(), incidents.c.id]
+        matching = matching.select_from(incidents.outerjoin(ties))
+        matching = matching.add_columns(sa.func.row_number().over(partition_by=_ROW, order_by=lead_first).label("nth"))
     ranked = matching.subquery()
     keys = [ranked.c[key.name] for key in labelled]
     query = sa.select(ranked.c.id, *keys).order_by(*keys).limit(limit + 1)
@@ -145,6 +149,12 @@ def members_of_group(connection: sa.Connection, scope: Scope, group_id: str) -> 
     if members := list(connection.scalars(query.order_by(incidents.c.id))):
         return members
     raise NotFound("there is no group with this id")
+
+
+def leads_of(connection: sa.Connection, scope: Scope, members: Iterable[StoredIncident]) -> dict[str, StoredIncident]:
+    """Gives, by id, the incidents that lead their outages."""
+    ids = sorted({int(each.caused_by) for each in members if each.caused_by})
+    return {each.id: each for each in load_incidents(connection, scope, ids)} if ids else {}
 
 
 def merged_into(connection: sa.Connection, scope: Scope, incident_id: str) -> list[StoredIncident]:
@@ -198,6 +208,16 @@ def _order(sort: Sort) -> list[sa.ColumnElement[Any]]:
             return [_newest(sa.func.coalesce(column.first_seen, column.created_at))]
         case "count":
             return [-column["count"]]
+
+
+def _order_of_groups(sort: Sort, order: list[sa.ColumnElement[Any]]) -> list[sa.ColumnElement[Any]]:
+    """A group ranks by what its row shows: the sum of its failures, its first failure, or else its foremost member."""
+    foremost: list[sa.ColumnElement[Any]] = [
+        sa.func.first_value(key).over(partition_by=_ROW, order_by=order) for key in order
+    ]
+    if overall := {"count": sa.func.sum, "first_seen": sa.func.max}.get(sort):
+        foremost[0] = sa.cast(overall(order[0]).over(partition_by=_ROW), sa.BigInteger)
+    return foremost
 
 
 def urgency() -> sa.ColumnElement[int]:

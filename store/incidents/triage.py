@@ -15,14 +15,17 @@ from store.access.tokens import Caller
 from store.cursors import number_of
 from store.database import locks
 from store.database.tables import incidents
-from store.incidents.changes import Changes
-from store.incidents.lifecycle import baseline_of
+from store.incidents.changes import ACTIVE, NEEDS_ATTENTION, Changes
 from store.incidents.refresh import refresh
-from store.incidents.search import NotFound
+from store.incidents.search import IncidentFilter, NotFound
+from store.incidents.worsening import baseline_of
+from store.outages.joining import rejoin
 from store.teaching.corrections import save_correction, workloads_with
 from store.worker.workloads import look_soon, reopen
 
 _CORRECTED_AT_ONCE = 50
+# Acknowledging an outage, say, does not bring back a member that is resolved.
+_MEMBERS_CHANGED = {"acknowledged": NEEDS_ATTENTION, "muted": ACTIVE, "resolved": ACTIVE}
 _ACTIONS = {"open": "reopened", "acknowledged": "acknowledged", "muted": "muted", "resolved": "resolved"}
 
 
@@ -60,19 +63,28 @@ class Triage:
 
     def decide(self, ids: Sequence[str], decision: Decision) -> None:
         self._check(decision)
-        others = self._failing_alike(ids) if decision.cause is not None and decision.carry else []
+        carry = decision.cause is not None and decision.carry and not self._leaves_an_outage(ids, decision)
+        others = self._failing_alike(ids) if carry else []
         changes, rows = self._lock(ids, regroups=decision.cause is not None, others=others)
         for row in rows:
             if row["status"] == "retracted":
                 raise Conflict(f"incident {row['id']} is retracted; its failures are elsewhere, or were none")
             self._apply(changes, row, decision)
+        # What is not a failure leads no outage.
+        rejoin(changes, [row["id"] for row in rows if row["group_id"] and (decision.dismissed or row["dismissed"])])
         if decision.cause is not None:
             for row in rows:
-                save_correction(self._connection, self._caller, row, decision.cause, carry=decision.carry)
+                save_correction(self._connection, self._caller, row, decision.cause, carry=carry)
             self._regroup(rows)
             refresh(self._connection, others[:_CORRECTED_AT_ONCE], self._classifier)
             if later := others[_CORRECTED_AT_ONCE:]:
                 look_soon(self._connection, later)
+
+    def members_for(self, group_id: str, decision: Decision) -> list[str]:
+        """Gives the members of an outage that a decision about all of it is for. Call it before `decide`."""
+        wanted = IncidentFilter(group=group_id, status=_MEMBERS_CHANGED.get(decision.status or "", ()))
+        query = sa.select(incidents.c.id).where(wanted.condition(self._caller.scope))
+        return list(map(str, self._connection.scalars(query.order_by(incidents.c.id))))
 
     def merge(self, target_id: str, ids: Sequence[str]) -> None:
         changes, (target, *others) = self._lock([target_id, *ids], regroups=True)
@@ -87,9 +99,10 @@ class Triage:
             inner = sa.select(incidents.c.id).where(incidents.c.successor_id == row["id"], incidents.c.merged)
             for inner_id in self._connection.scalars(inner).all():
                 changes.update(inner_id, successor_id=target["id"])
-            changes.update(row["id"], status="retracted", merged=True, successor_id=target["id"], group_id=None)
+            changes.update(row["id"], status="retracted", merged=True, successor_id=target["id"])
             changes.record(row["id"], "merged", f"into incident {target['id']}")
             changes.record(target["id"], "absorbed", f"incident {row['id']}: {row['title']}")
+        rejoin(changes, [row["id"] for row in others])
         # The failures that come with the others are no news, so they neither reopen nor escalate it.
         changes.update(target["id"], status=target["status"], baseline=None)
         reopen(self._connection, _workload(target))
@@ -109,6 +122,7 @@ class Triage:
             changes.update(incident_id, status=status, merged=False, successor_id=None)
             changes.record(incident_id, "unmerged", f"from incident {target['id']}")
             changes.record(target["id"], "unmerged", f"incident {incident_id}")
+        rejoin(changes, chosen)
         reopen(self._connection, _workload(target))
         self._regroup([target])
 
@@ -143,6 +157,10 @@ class Triage:
         if decision.note and decision.note.strip():
             changes.update(row["id"])
             changes.record(row["id"], "noted", decision.note.strip())
+
+    def _leaves_an_outage(self, ids: Sequence[str], decision: Decision) -> bool:
+        """Correcting a member says that it differs from the others, though they may have its fingerprint."""
+        return bool(decision.cause) and any(row["group_id"] and row["cause"] != UNKNOWN for row in self._rows(ids))
 
     def _failing_alike(self, ids: Sequence[str]) -> list[Workload]:
         rows = self._rows(ids)

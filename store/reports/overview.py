@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import JSONPATH
+from sqlalchemy.dialects.postgresql import JSONPATH, aggregate_order_by
 
 from classifier.incidents.incident import OVER, UNKNOWN
 from classifier.records import HALF_HOUR
@@ -39,6 +39,9 @@ class Counts:
 
 @dataclass
 class GroupTotals:
+    """Of the members that the list's filter and tab let through."""
+
+    ids: list[int]
     workloads: int
     failures: int
     pods: int
@@ -125,29 +128,32 @@ def activity_by_severity(
 
 
 def activity_by_group(
-    connection: sa.Connection, scope: Scope, groups: Collection[str], half_hours: range
+    connection: sa.Connection, scope: Scope, wanted: IncidentFilter, groups: Collection[str], half_hours: range
 ) -> dict[str, Activity]:
-    return _activity(connection, incidents.c.group_id, _in_groups(scope, groups), half_hours) if groups else {}
+    return _activity(connection, incidents.c.group_id, _in_groups(scope, wanted, groups), half_hours) if groups else {}
 
 
-def group_totals(connection: sa.Connection, scope: Scope, groups: Collection[str]) -> dict[str, GroupTotals]:
+def group_totals(
+    connection: sa.Connection, scope: Scope, wanted: IncidentFilter, groups: Collection[str]
+) -> dict[str, GroupTotals]:
     if not groups:
         return {}
     column = incidents.c
     query = sa.select(
         column.group_id,
+        sa.func.array_agg(aggregate_order_by(column.id, column.id)),
         sa.func.count((column.namespace + "/" + column.workload).collate("C").distinct()),
         sa.cast(sa.func.sum(column["count"]), sa.BigInteger),
         sa.cast(sa.func.sum(column.pod_count), sa.BigInteger),
         sa.func.min(column.first_seen),
         sa.func.max(column.last_seen),
     )
-    rows = connection.execute(query.where(_in_groups(scope, groups)).group_by(column.group_id))
+    rows = connection.execute(query.where(_in_groups(scope, wanted, groups)).group_by(column.group_id))
     return {str(row[0]): GroupTotals(*row[1:]) for row in rows}
 
 
 def worst_members(
-    connection: sa.Connection, scope: Scope, groups: Collection[str]
+    connection: sa.Connection, scope: Scope, wanted: IncidentFilter, groups: Collection[str]
 ) -> dict[str, tuple[StoredIncident, int]]:
     """Gives each group's worst member, and how many of its workloads are in that condition."""
     if not groups:
@@ -157,7 +163,7 @@ def worst_members(
     # One that was resolved by hand keeps its last condition, which says nothing of now.
     is_past = column.status.not_in(ACTIVE) & sa.func.coalesce(column.condition, "").not_in(OVER)
     query = sa.select(column.group_id, column.id, column.condition, is_past, column.namespace, column.workload)
-    query = query.where(_in_groups(scope, groups)).order_by(is_past, urgency(), last_recovered, column.id)
+    query = query.where(_in_groups(scope, wanted, groups)).order_by(is_past, urgency(), last_recovered, column.id)
     worst: dict[int, Any] = {}
     alike: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
     for row in connection.execute(query):
@@ -170,7 +176,9 @@ def worst_members(
 def group_members(
     connection: sa.Connection, scope: Scope, groups: Collection[str], statuses: Sequence[str]
 ) -> list[str]:
-    query = sa.select(incidents.c.id).where(_in_groups(scope, groups), incidents.c.status.in_(statuses))
+    query = sa.select(incidents.c.id).where(
+        _in_groups(scope, IncidentFilter(), groups), incidents.c.status.in_(statuses)
+    )
     return list(map(str, connection.scalars(query.order_by(incidents.c.id))))
 
 
@@ -248,8 +256,8 @@ def _latest_entry(action: str) -> sa.FromClause:
     return query.order_by(history.c.id.desc()).limit(1).lateral()
 
 
-def _in_groups(scope: Scope, groups: Collection[str]) -> sa.ColumnElement[bool]:
-    return incidents.c.group_id.in_(list(map(number_of, groups))) & scope.of(incidents)
+def _in_groups(scope: Scope, wanted: IncidentFilter, groups: Collection[str]) -> sa.ColumnElement[bool]:
+    return incidents.c.group_id.in_(list(map(number_of, groups))) & wanted.condition(scope)
 
 
 def _activity(

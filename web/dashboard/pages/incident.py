@@ -58,6 +58,7 @@ def incident_page(
             "precedents": overview.precedents(connection, scope, incident),
             "node_incidents": search.load_incidents(connection, scope, list(map(int, incident.node_incidents))),
             "siblings": _others(connection, scope, incident, in_workload),
+            "lead": search.leads_of(connection, scope, [incident]).get(incident.caused_by or ""),
             "members": _others(connection, scope, incident, in_group) if in_group else [],
         }
     return render(

@@ -72,12 +72,14 @@ class StreamQuery(Selection):
 class Row:
     incident: StoredIncident
     group: GroupTotals | None
-    """Set if the row stands for a whole group."""
+    """Set if the row stands for several members of a group."""
     sparkline: Chart
     worst: StoredIncident
     """The member whose condition it shows."""
     alike: int
     """How many of the group's workloads are in that condition."""
+    lead: StoredIncident | None
+    """That of its outage, if the row shows another member."""
 
 
 @router.get("/")
@@ -123,7 +125,7 @@ def _listing(app: Services, scope: Scope, query: StreamQuery, _version: str, _pe
         activity = overview.activity_by_severity(connection, scope, wanted, axis.half_hours)
         names = overview.known_names(connection, scope)
         return {
-            "rows": _rows(connection, scope, page.incidents, axis, collapse=collapse),
+            "rows": _rows(connection, scope, wanted, page.incidents, axis),
             "next_cursor": page.next_cursor,
             "counts": counts,
             "chart": chart(axis, {severity: points_of(activity.get(severity, {})) for severity in SEVERITIES}),
@@ -143,17 +145,21 @@ def _axis(query: StreamQuery, latest: datetime | None) -> Axis:
 
 
 def _rows(
-    connection: sa.Connection, scope: Scope, incidents: list[StoredIncident], axis: Axis, *, collapse: bool
+    connection: sa.Connection, scope: Scope, wanted: IncidentFilter, incidents: list[StoredIncident], axis: Axis
 ) -> list[Row]:
-    groups = {each.group for each in incidents if collapse and each.group and each.group_size > 1}
-    totals = overview.group_totals(connection, scope, groups)
-    activity = overview.activity_by_group(connection, scope, groups, axis.half_hours)
-    worst = overview.worst_members(connection, scope, groups)
+    groups = {each.group for each in incidents if each.group and not wanted.group}
+    totals = {
+        key: each for key, each in overview.group_totals(connection, scope, wanted, groups).items() if each.ids[1:]
+    }
+    activity = overview.activity_by_group(connection, scope, wanted, totals, axis.half_hours)
+    worst = overview.worst_members(connection, scope, wanted, totals)
+    leads = search.leads_of(connection, scope, incidents)
     rows = []
     for incident in incidents:
         group = totals.get(incident.group or "")
         own = [(each.start, each.count) for each in incident.activity]
         points = points_of(activity.get(incident.group or "", {})) if group else own
         sparkline = chart(axis, {incident.severity: points})
-        rows.append(Row(incident, group, sparkline, *worst.get(incident.group or "", (incident, 1))))
+        lead = leads.get(incident.caused_by or "")
+        rows.append(Row(incident, group, sparkline, *worst.get(incident.group or "", (incident, 1)), lead))
     return rows
