@@ -64,8 +64,11 @@ class Origin(msgspec.Struct, frozen=True, cache_hash=True):
     pod_uid: str = ""
     revision: str = ""
     kind: str = ""
-    """The workload's kind, such as `deployment`, if `kubectl rollout` can act on it."""
+    """The kind of its pod's top owner, such as `deployment`, if that has revisions."""
     labels: tuple[tuple[str, str], ...] = ()
+    controller: str = ""
+    """Names the pods that are revisions of each other. A workload may have several sets, as a predictor's and a
+    transformer's. Format 1 left it out, and set `kind` only where it is the workload's name."""
 
 
 class Chunk(msgspec.Struct):

@@ -13,6 +13,8 @@ import yaml
 from kubernetes import client, config
 
 Object = dict[str, Any]
+REVISION_KINDS = {"replicasets": "ReplicaSet", "controllerrevisions": "ControllerRevision"}
+"""By resource. They number the revisions of workloads."""
 _PAGE_SIZE = 250
 _WATCH_SECONDS = (240, 300)
 _CONNECT_SECONDS = 10
@@ -26,8 +28,13 @@ class Source(NamedTuple):
     namespace: str = ""
 
     @property
+    def group(self) -> str:
+        return "apps" if self.resource in REVISION_KINDS else ""
+
+    @property
     def path(self) -> str:
-        return f"/api/v1/namespaces/{self.namespace}/{self.resource}" if self.namespace else f"/api/v1/{self.resource}"
+        root = f"/apis/{self.group}/v1" if self.group else "/api/v1"
+        return f"{root}/namespaces/{self.namespace}/{self.resource}" if self.namespace else f"{root}/{self.resource}"
 
     def __str__(self) -> str:
         return f"{self.resource} in {self.namespace}" if self.namespace else self.resource
