@@ -51,8 +51,9 @@ class ApiError(Exception):
 class Api:
     """Not thread-safe. Reads the credentials again after any failure, so that rotated ones are taken up."""
 
-    def __init__(self, kubeconfig: Path | None = None, context: str | None = None) -> None:
-        """Raises ApiError if there are no credentials."""
+    def __init__(self, kubeconfig: Path | None = None, context: str | None = None, *, renews: bool = True) -> None:
+        """Raises ApiError if there are no credentials. One that never `renews` them can be shared by threads."""
+        self._renews = renews
         self._kubeconfig = str(kubeconfig or os.environ.get("KUBECONFIG", ""))
         self._context = context
         self._client: Any = self._load()
@@ -60,7 +61,7 @@ class Api:
     def pages(self, source: Source) -> Iterator[Object]:
         following = ""
         while True:
-            with self._get(source, {"limit": _PAGE_SIZE, "continue": following}, _LIST_SECONDS) as response:
+            with self.get(source.path, {"limit": _PAGE_SIZE, "continue": following}, _LIST_SECONDS) as response:
                 page = json.loads(response.read())
             yield page
             if not (following := page["metadata"].get("continue")):
@@ -71,7 +72,7 @@ class Api:
         seconds = random.randint(*_WATCH_SECONDS)
         query = {"watch": "true", "resourceVersion": version, "allowWatchBookmarks": "true", "timeoutSeconds": seconds}
         # A connection that outlives the time it asked for has been dropped on the way.
-        with self._get(source, query, seconds + 30) as response:
+        with self.get(source.path, query, seconds + 30) as response:
             rest = b""
             for piece in response.stream(2**16):
                 *lines, rest = (rest + piece).split(b"\n")
@@ -81,12 +82,13 @@ class Api:
                     yield change
 
     @contextlib.contextmanager
-    def _get(self, source: Source, query: dict[str, Any], seconds: int) -> Iterator[Any]:
+    def get(self, path: str, query: dict[str, Any], seconds: int) -> Iterator[Any]:
+        """Gives the response, which is not read yet. No other request is ever made."""
         try:
             self._client = self._client or self._load()
             method, url, headers, *_ = self._client.param_serialize(
                 "GET",
-                source.path,
+                path,
                 query_params=[(name, value) for name, value in query.items() if value],
                 header_params={"Accept": "application/json"},
                 auth_settings=["BearerToken"],
@@ -99,10 +101,10 @@ class Api:
                     raise ApiError(_message_of(response), response.status)
                 yield response
         except ApiError:
-            self._client = None
+            self._client = None if self._renews else self._client
             raise
         except (urllib3.exceptions.HTTPError, client.ApiException, config.ConfigException, OSError) as error:
-            self._client = None
+            self._client = None if self._renews else self._client
             raise ApiError(f"the Kubernetes API cannot be reached: {error}") from None
         except json.JSONDecodeError:
             raise ApiError("the Kubernetes API's answer is not JSON") from None
