@@ -7,12 +7,12 @@ import msgspec
 from classifier.catalog import Catalog
 from classifier.incidents.cases import Case
 from classifier.incidents.episodes import Piece
-from classifier.incidents.incident import UNKNOWN, Incident
+from classifier.incidents.ties import may_blame_node, target_of, ties_of
 from ingest.timestamps import to_datetime
 from store.incidents.closed import sources_of
 from store.incidents.review import Review
+from store.outages.joining import TIES
 
-_TARGET_FACTS = ("identity", "bucket", "repo", "host")
 MAY_BLAME_NODE = "may_blame_node"
 """A key of the stored body, so that reading an incident needs no catalog."""
 
@@ -35,9 +35,9 @@ def last_failure(fingerprint: str, review: Review) -> LastFailure | None:
 def row_of(found: Case, still_open: list[Piece], catalog: Catalog, now: int) -> dict[str, Any]:
     incident = found.incident
     sources = sources_of(piece for piece in still_open if piece.fingerprint == incident.fingerprint)
-    shared = cause.shared if (cause := catalog.causes.get(incident.cause.id)) else ""
-    body = msgspec.json.decode(msgspec.json.encode(incident).replace(b"\\u0000", b"\\ufffd"))
-    if shared == "node":
+    encoded = msgspec.json.encode(vars(incident) | {TIES: ties_of(found, catalog)})
+    body = msgspec.json.decode(encoded.replace(b"\\u0000", b"\\ufffd"))
+    if (cause := catalog.causes.get(incident.cause.id)) and may_blame_node(cause):
         body[MAY_BLAME_NODE] = True
     texts = [incident.title, incident.cause.id, incident.workload, incident.namespace, incident.model, *incident.pods]
     return {
@@ -53,7 +53,7 @@ def row_of(found: Case, still_open: list[Piece], catalog: Catalog, now: int) -> 
         "pattern": incident.pattern,
         "model": _storable(incident.model or ""),
         "search": _storable("\n".join(filter(None, [*texts, *(line.text for line in incident.evidence)])).lower()),
-        "target": _storable(_target(incident, shared)),
+        "target": _storable(target_of(found, catalog)),
         "nodes": incident.nodes,
         "count": incident.count,
         "pod_count": len(incident.pods),
@@ -66,18 +66,6 @@ def row_of(found: Case, still_open: list[Piece], catalog: Catalog, now: int) -> 
 
 def half_hours_of(found: Case) -> list[tuple[int, int]]:
     return sorted(found.course.half_hours.items())
-
-
-def _target(incident: Incident, shared: str) -> str:
-    """Names what the incidents of one outage have in common."""
-    if incident.cause.id == UNKNOWN:
-        return ""
-    for name in _TARGET_FACTS:
-        if value := incident.facts.get(name):
-            return f"{name} {value if isinstance(value, str) else value[0]}"
-    if shared == "token":
-        return "a token"
-    return f"node {incident.nodes[0]}" if shared == "node" and len(incident.nodes) == 1 else ""
 
 
 def _storable(text: str) -> str:
