@@ -87,10 +87,11 @@ def change_incidents(app: App, caller: Triager, patch: BulkPatch) -> Response:
 
 @router.patch("/groups/{id}", response_model=IncidentPage)
 def change_group(app: App, caller: Triager, id: str, patch: IncidentPatch) -> Response:
-    """Changes every incident of a group."""
+    """Changes the incidents of a group. Acknowledging or muting it leaves the resolved ones alone."""
     with app.transaction() as connection:
         members = search.members_of_group(connection, caller.scope, id)
-        Triage(connection, caller, app.classifier).decide(list(map(str, members)), patch.decision())
+        triage, decision = Triage(connection, caller, app.classifier), patch.decision()
+        triage.decide(triage.members_for(id, decision), decision)
         return json_response(IncidentPage(search.load_incidents(connection, caller.scope, members), None))
 
 

@@ -3,16 +3,13 @@
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
-import sqlalchemy as sa
 from fastapi import APIRouter, Form, Request, Response
 from pydantic import Field
 
 from classifier.incidents import wording
 from classifier.incidents.incident import UNKNOWN
 from ingest.errors import BadInput
-from store.access.scope import Scope
 from store.incidents import mute_rules
-from store.incidents.changes import ACTIVE, NEEDS_ATTENTION
 from store.incidents.mute_rules import NewMuteRule
 from store.incidents.triage import Conflict, Decision, Triage
 from store.reports import overview
@@ -37,16 +34,14 @@ _DONE = {
     "merge": "Merged {}.",
     "unmerge": "Unmerged the incident.",
 }
-# The statuses that an action on a group changes. Acknowledging, say, does not touch a resolved member.
-_MEMBERS = {"acknowledge": NEEDS_ATTENTION, "mute": ACTIVE, "resolve": ACTIVE}
 
 
 class TriageForm(Fields):
     action: Action = "mute"
     """Defaults to mute, as a button sends one field, and a mute button's is `mute`."""
     mute: Span | Literal["worse", "forever"] | None = None
-    ids: list[Name] = Field([], max_length=1000)
-    """Incidents, or `group-ID` for a whole group. The first is the one to merge into, or to unmerge from."""
+    ids: list[Text] = Field([], max_length=1000)
+    """Each is an id, several with commas, or `group-ID`. The first is the one to merge into, or to unmerge from."""
     cause: Name = ""
     only_here: bool = False
     note: Text = ""
@@ -84,8 +79,8 @@ class RuleForm(Fields):
 @router.post("/triage")
 def triage_incidents(app: App, caller: Triager, form: Annotated[TriageForm, Form()]) -> Response:
     with app.transaction() as connection:
-        ids = _incident_ids(connection, caller.scope, form)
         triage = Triage(connection, caller, app.classifier)
+        ids = _incident_ids(triage, form)
         if form.action == "merge":
             triage.merge(ids[0], ids[1:])
         elif form.action == "unmerge":
@@ -120,12 +115,15 @@ def remove_rule(app: App, caller: Triager, id: str) -> Response:
     return go_back("/mute-rules", "Deleted the rule.")
 
 
-def _incident_ids(connection: sa.Connection, scope: Scope, form: TriageForm) -> list[str]:
+def _incident_ids(triage: Triage, form: TriageForm) -> list[str]:
     if not form.ids:
         raise BadInput("select at least one incident")
-    ids = [each for each in form.ids if not each.startswith(_GROUP)]
-    if groups := [each.removeprefix(_GROUP) for each in form.ids if each.startswith(_GROUP)]:
-        ids += overview.group_members(connection, scope, groups, _MEMBERS.get(form.action, (*ACTIVE, "resolved")))
+    ids = []
+    for each in form.ids:
+        if each.startswith(_GROUP):
+            ids += triage.members_for(each.removeprefix(_GROUP), form.decision())
+        else:
+            ids += each.split(",")
     if not ids:
         raise Conflict(f"that group has no incident left to {form.action}")
     return list(dict.fromkeys(ids))
