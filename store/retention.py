@@ -13,6 +13,7 @@ from classifier.classifier import Classifier
 from classifier.records import Tally
 from ingest.chunk import workload_of
 from ingest.timestamps import from_datetime
+from store.baselines.tables import openings, profiles
 from store.database import locks
 from store.database import tables as t
 from store.incidents.expiry import expire_failures
@@ -128,7 +129,7 @@ def _forget_runs(engine: sa.Engine, before: int) -> None:
                 t.runs.delete().where(t.runs.c.id.in_(connection.scalars(gone.returning(states.run_id)).all()))
             )
     run = t.runs.c
-    for table in (t.workloads, t.pods, t.episodes, t.courses):
+    for table in (t.workloads, t.pods, t.episodes, t.courses, profiles, openings):
         # A node's workload has no namespace, whatever its runs have.
         in_namespace = table.c.namespace.in_((run.namespace, ""))
         has_runs = sa.exists().where(run.cluster == table.c.cluster, run.workload == table.c.workload, in_namespace)
