@@ -311,11 +311,57 @@ class Course(msgspec.Struct, omit_defaults=True):
     """See `Tally.seen`."""
 
 
+class PodProfile(msgspec.Struct, omit_defaults=True):
+    """What Kubernetes said of one pod, as far as it is compared with others. A time is 0 if it has not come."""
+
+    name: str
+    origin: Origin
+    created: int = 0
+    first_ready: int = 0
+    last_ready: int = 0
+    until: int = 0
+    """When it finished, or was asked to go."""
+    setups: list[tuple[str, str]] = []
+    """Each after its container's name. See `read_setup`."""
+
+
+class StartProfile(msgspec.Struct, omit_defaults=True):
+    """What a log said of one start, as far as it is compared with others."""
+
+    pod: str
+    container: str
+    origin: Origin
+    began: Moment
+    banner: Position | None = None
+    stop: Position | None = None
+    restart: Position | None = None
+    is_first: bool = False
+    """No start comes before it in its run."""
+    worked: bool = False
+    until: int = 0
+    heard: int = 0
+    """The half hour of its run's last line."""
+    steps: list[str] = []
+
+    @property
+    def key(self) -> tuple[int, ...]:
+        return self.began.run, *self.began.position
+
+
+class Profiles(msgspec.Struct, omit_defaults=True):
+    """Those of one workload."""
+
+    pods: list[PodProfile] = []
+    starts: list[StartProfile] = []
+    numbers: dict[str, tuple[int, int]] = {}
+    """By `revision_key`: when a revision was made and its number, or when it left the history and 0."""
+
+
 Failures = list[tuple[int, int, int]]
 """Each failure in one chunk, as the index of its line, its time and its count."""
 
 STORED: tuple[type, ...] = (Run, Origin, Frame, Evidence, Link, Sample, Tally, Mark, Ending, Sources)
-STORED += (Beat, Moment, Victim, Lead, Requests, EpisodeRecord, Course)
+STORED += (Beat, Moment, Victim, Lead, Requests, EpisodeRecord, Course, PodProfile, StartProfile, Profiles)
 
 
 def bucket_of(time: int) -> int:

@@ -80,6 +80,8 @@ class Rollout:
     undo: str | None
     """The command that goes back to the last good revision, if the failures came with a rollout."""
     last_good_revision: str | None = None
+    blamed: bool = False
+    """The failures came with a rollout and go on, so the remedy begins with going back."""
 
 
 @dataclass
@@ -98,8 +100,8 @@ class HealthyStart:
     pod: str | None
     source: str | None
     began: datetime | None
-    still_running: bool
-    """It is the start that failed, which had worked for a day or more by then."""
+    same_start: bool
+    """It is the start that failed, which had long been working."""
 
 
 @dataclass

@@ -73,7 +73,6 @@ def best_origins(runs: Iterable[tuple[Run, Origin]]) -> dict[Run, Origin]:
 def better_origin(known: Origin, new: Origin) -> Origin:
     """A run's first batch may come before the collector has its pod's metadata."""
     best, other = (new, known) if new.basis > known.basis else (known, new)
-    facts = {
-        name: getattr(best, name) or getattr(other, name) for name in ("node", "image", "pod_uid", "revision", "kind")
-    }
+    names = ("node", "image", "pod_uid", "revision", "kind", "controller")
+    facts = {name: getattr(best, name) or getattr(other, name) for name in names}
     return msgspec.structs.replace(best, **facts)
