@@ -1,4 +1,4 @@
-"""The catalog, and diagnosis on request."""
+"""The catalog, drafts of new causes, and diagnosis on request."""
 
 from dataclasses import dataclass
 
@@ -6,12 +6,15 @@ from fastapi import APIRouter, Request, Response
 
 from classifier.diagnosis import Diagnosis
 from classifier.incidents.explain import general_remedy
+from classifier.teaching.draft import Draft
+from classifier.teaching.preview import Preview
+from web import teaching
 from web.diagnosis import diagnose
 from web.parameters import Name
 from web.receiving.bodies import read_body
 from web.receiving.requests import raw_body
 from web.responses import json_response
-from web.security.guards import Reader
+from web.security.guards import Reader, Triager
 from web.services import App
 
 router = APIRouter(prefix="/api/v1", tags=["causes"])
@@ -39,6 +42,19 @@ def list_causes(app: App, _caller: Reader) -> Response:
         for cause in app.classifier.catalog.causes.values()
     ]
     return json_response(Causes(entries))
+
+
+@router.get("/causes/draft", response_model=Draft)
+def draft_cause(app: App, caller: Reader, incident: Name, id: Name = "") -> Response:
+    """Drafts a cause file from an incident. Without `id`, it makes one up."""
+    return json_response(teaching.draft(app, caller.scope, incident, id))
+
+
+@router.post("/causes/preview", response_model=Preview, openapi_extra=raw_body("application/yaml"))
+async def preview_cause(app: App, caller: Triager, request: Request) -> Response:
+    """Says which stored incidents the cause file in the body would match, and changes nothing."""
+    body, encoding = await request.body(), request.headers.get("content-encoding", "")
+    return json_response(await teaching.preview(app, caller.scope, body, encoding))
 
 
 @router.post("/diagnose", response_model=Diagnosis, openapi_extra=raw_body("text/plain"))
