@@ -11,6 +11,7 @@ from alembic.script import ScriptDirectory
 
 import migrations
 from store.alerts import tables as _alert_tables  # noqa: F401 (adds them to the metadata)
+from store.baselines import tables as _baseline_tables  # noqa: F401
 from store.database import locks
 from store.database.connection import StoreError
 from store.database.tables import metadata
