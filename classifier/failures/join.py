@@ -32,6 +32,8 @@ from classifier.failures.relations import (
     rank,
     within,
 )
+from classifier.failures.retelling import is_given_up_on, is_raised_again
+from classifier.failures.wordings import key_by_wording
 from classifier.lines.line import Line
 from classifier.reading.reach import REACH
 
@@ -39,6 +41,9 @@ _BARRIERS = ("starts", "worker_starts", "prompt")
 _TURNING_POINTS = (*_BARRIERS, "ready")
 _MOST_NEIGHBOURS = 80
 _MOST_HOPS = 5
+_CRASH = "process.native-crash"
+_CRASH_ON_THE_WAY_OUT = 1
+"""The depth at which anything explains it."""
 _line_index = attrgetter("line.index")
 
 
@@ -51,9 +56,28 @@ class Failure(Struct):
     stopping: bool = False
     """It came while the server was stopping because it had been told to."""
 
+    def take_in_others(self) -> None:
+        self.others.sort(key=_line_index)
+        for other in self.others:
+            self.model = self.model or other.model
+            self.fatal |= other.fatal
+            self.standing = min(self.standing, other.standing)
+
+    def absorb(self, retelling: "Failure") -> None:
+        first, again = self.head, retelling.head
+        if (again.depth, again.has_stack) > (first.depth, first.has_stack):
+            self.head, again = again, first
+            self.standing, self.fatal = min(self.standing, retelling.standing), self.fatal or retelling.fatal
+            self.model = self.model or retelling.model
+        self.head.attempt |= again.attempt
+        self.head.echo &= again.echo
+        self.others += [again, *retelling.others]
+        self.take_in_others()
+
 
 def join(findings: list[Finding], landmarks: list[Landmark]) -> list[Failure]:
     findings.sort(key=_line_index)
+    key_by_wording(findings)
     neighbourhood = _Neighbourhood(findings, landmarks)
     findings = neighbourhood.findings
     parents = neighbourhood.parents()
@@ -68,18 +92,15 @@ def join(findings: list[Finding], landmarks: list[Landmark]) -> list[Failure]:
         if parent in failures and gap(finding, parent) <= REACH:
             failures[parent].others.append(finding)
     for failure in failures.values():
-        failure.others.sort(key=_line_index)
-        for other in failure.others:
-            failure.model = failure.model or other.model
-            failure.fatal |= other.fatal
-            failure.standing = min(failure.standing, other.standing)
+        failure.take_in_others()
+    joined = neighbourhood.without_retellings(list(failures.values()))
     if any(landmark.kind in _TURNING_POINTS for landmark in landmarks):
-        for failure in failures.values():
+        for failure in joined:
             neighbourhood.weigh_aftermath(failure)
     if any(landmark.kind == "stops" for landmark in landmarks):
-        for failure in failures.values():
+        for failure in joined:
             failure.stopping = neighbourhood.follows_asked_stop(failure)
-    return list(failures.values())
+    return joined
 
 
 class _Neighbourhood:
@@ -94,6 +115,18 @@ class _Neighbourhood:
             finding.attempt |= finding.has_stack and self._is_between(
                 ("attempts",), finding.first - ADJACENT - 1, finding.first + 1, finding.line
             )
+        for finding in filter(self._is_crash_on_the_way_out, [each for each in self.findings if _is_crash(each)]):
+            finding.depth = _CRASH_ON_THE_WAY_OUT
+
+    def _is_crash_on_the_way_out(self, crash: Finding) -> bool:
+        """A server that has given up may well crash as it unloads. What it gave up on is the failure."""
+        index = crash.line.index
+        before = self._landmarks_between(index - NEAR, index, crash.line, ("stops", *_TURNING_POINTS))
+        if not before or before[-1].kind != "stops":
+            return False
+        near = slice(*(bisect_left(self.findings, at, key=_line_index) for at in (index - REACH, index + NEAR)))
+        reasons = [each for each in self.findings[near] if each.fatal and not _is_crash(each)]
+        return any(not self._separated(crash, reason, _BARRIERS) for reason in reasons)
 
     def parents(self) -> dict[Finding, Finding]:
         echoes: dict[Finding, Finding] = {}
@@ -111,6 +144,31 @@ class _Neighbourhood:
             if parent := parent or self._predecessor(at, echoes):
                 parents[finding] = parent
         return parents
+
+    def without_retellings(self, failures: list[Failure]) -> list[Failure]:
+        """Each failure is compared with the last one of its error, as that was before either took in another."""
+        latest: dict[object, Failure] = {}
+        retries: set[Finding] = set()
+        retold: list[tuple[Failure, Failure]] = []
+        for failure in failures:
+            key = failure.head.key, failure.head.line.scope
+            earlier, latest[key] = latest.get(key), failure
+            if earlier and self._retells(failure, earlier, is_retry=earlier.head in retries):
+                retold.append((earlier, failure))
+            elif earlier and not earlier.fatal and gap(earlier.head, failure.head) <= NEAR:
+                retries.add(failure.head)
+        for earlier, later in reversed(retold):
+            earlier.absorb(later)
+        absorbed = {id(later) for _, later in retold}
+        return [failure for failure in failures if id(failure) not in absorbed]
+
+    def _retells(self, later: Failure, earlier: Failure, *, is_retry: bool) -> bool:
+        """In a series of retries, the last is an attempt of its own."""
+        one, other = earlier.head, later.head
+        ends_with_it = later.fatal and not earlier.fatal and not is_retry and is_given_up_on(one, other)
+        if not (ends_with_it or is_raised_again(one, other)) or is_symptom(one.depth) or one.line.from_kubernetes:
+            return False
+        return compatible(one, other) and not self._separated(one, other, _BARRIERS)
 
     def weigh_aftermath(self, failure: Failure) -> None:
         """What the process did next says whether the failure ended it, or did not matter."""
@@ -213,6 +271,10 @@ class _Neighbourhood:
         indexes, chosen = self._of_kinds[kinds]
         between = chosen and chosen[bisect_right(indexes, start) : bisect_left(indexes, end)]
         return between and [landmark for landmark in between if landmark.line.scope in ("", line.scope)]
+
+
+def _is_crash(finding: Finding) -> bool:
+    return bool(finding.cause and finding.cause.id == _CRASH) and not finding.line.from_kubernetes
 
 
 def _may_end_a_process(finding: Finding) -> bool:

@@ -88,4 +88,6 @@ def _count(pack: Pack, failure: Failure, chunk: Chunk, offset: int, *, excused: 
     for name in head.cause.collect if head.cause else ():
         if (value := head.facts.get(name)) and value not in tally.collected.get(name, ()):
             tally.collected = merge_collected(tally.collected, {name: [value]})
+    if head.cause and head.cause.across_models and failure.model not in ("", *tally.collected.get("models", ())):
+        tally.collected = merge_collected(tally.collected, {"models": [failure.model]})
     pack.failures.append((offset, time, weight))

@@ -16,6 +16,12 @@ class Entry:
     excused: int
     unlogged: Unlogged | None = None
     absorbed: list["Entry"] = field(default_factory=list)
+    counted_under: str = ""
+    """The fingerprint of its incident, if that is not its own."""
+
+    @property
+    def fingerprint(self) -> str:
+        return self.counted_under or self.tally.fingerprint
 
     @property
     def last(self) -> Moment:

@@ -30,10 +30,10 @@ def group(
     ]
     admitted = set(earlier)
     for entry in sorted(entries, key=lambda entry: (entry.tally.first, entry.tally.sample.position)):
-        admit(entry.tally.fingerprint, entry.tally.sample, admitted)
+        admit(entry.fingerprint, entry.tally.sample, admitted)
     by_fingerprint: defaultdict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
-        fingerprint = entry.tally.fingerprint if entry.tally.fingerprint in admitted else OVERFLOW
+        fingerprint = entry.fingerprint if entry.fingerprint in admitted else OVERFLOW
         fingerprint = nodes.BAD_NODE if nodes.blames_node(entry) else fingerprint
         by_fingerprint[merged.get(fingerprint, fingerprint)].append(entry)
     return [

@@ -12,6 +12,7 @@ from classifier.failures.depth import (
     is_symptom,
     may_be_fallout,
 )
+from classifier.incidents.cut_tracebacks import complete_cut_tracebacks
 from classifier.incidents.entry import Entry
 from classifier.incidents.excuses import is_excused
 from classifier.incidents.incident import UNKNOWN
@@ -67,6 +68,7 @@ def settle(life: Life, catalog: Catalog) -> list[Entry]:
         entries.append(_entry(each.start.summary, each.tally(catalog), each))
     entries.sort(key=lambda entry: (entry.tally.sample.precedence, entry.summary.run.pod, entry.tally.fingerprint))
     entries = _without_repeats([entry for entry in entries if not _is_over(entry, life)])
+    complete_cut_tracebacks(entries)
     mark_last_words(entries, deaths, life)
     for entry in entries:
         if is_excused(entry.summary, entry.tally, life, fatal=bool(entry.fatal)):

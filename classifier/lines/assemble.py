@@ -16,9 +16,9 @@ from classifier.catalog.schema import MARK_KINDS
 from classifier.failures.fingerprint_v1 import mask_ids
 from classifier.lines import stacks
 from classifier.lines.digits import LONGEST_REMEMBERED
-from classifier.lines.line import DEBUG, ERROR, WARNING, Line
+from classifier.lines.line import DEBUG, ERROR, NO_LEVEL, WARNING, Line
 from classifier.lines.unwrap import Unwrapped, stays_as_it_is
-from classifier.reading.reach import GAP, QUIET, REACH
+from classifier.reading.reach import GAP, QUIET, REACH, WORKER_REACH
 from classifier.records import Frame
 from ingest.files.subjects import PROMPT
 
@@ -33,6 +33,8 @@ _PYTHON_WARNING = re.compile(r"\.py:\d+: \w*Warning: ")
 _WARNING_CODE = re.compile(r"  \S|\s*[\w.]*warn\w*\(")
 _RAISE = re.compile(r"\s*raise (?=[\w.]+\(f?[\"'])")
 _WORDS = re.compile(r"[a-z]{3} [a-z]{2}")
+_LEAD_IN_LINES = 3
+_MERE_STACK = re.compile(r"stack|thread|warn|most recent call|\bat:?$", re.IGNORECASE)
 _TROUBLE = re.compile(r"error|fail|exception|retry|unable|could not|cannot", re.IGNORECASE)
 
 
@@ -72,6 +74,17 @@ class _Traceback:
     """The indentation of its latest frame."""
     source: Line | None = None
     """The code of its latest frame."""
+    interrupted: bool = False
+    """Its thread has said something else since its latest frame."""
+
+    @property
+    def reach(self) -> int:
+        return WORKER_REACH if self.start.scope and self.start.thread else REACH
+
+    def is_over(self, index: int) -> bool:
+        """A worker's output may be held up behind that of all the others."""
+        is_held_up = self.reach == WORKER_REACH and not self.interrupted and index - self.start.index <= WORKER_REACH
+        return index - self.last > _FRAME_GAP and not is_held_up
 
 
 @dataclass(slots=True, eq=False)
@@ -122,6 +135,8 @@ class _Assembler:
         self._threads: dict[tuple[int, str, str], _Thread] = {}
         self._busy: dict[_Thread, None] = {}
         self._lender: Line | None = None
+        self._rejoined_to = -1
+        self._records: dict[tuple[str, str], int] = {}
         self.messages: list[Message] = []
         self.prompts: list[int] = []
 
@@ -145,11 +160,15 @@ class _Assembler:
         self._busy.clear()
 
     def feed(self, index: int, *, sifted: bool) -> None:
+        if index <= self._rejoined_to:
+            return
         line = self._source.stripped(index)
+        if sifted and line.text.endswith(" "):
+            line, self._rejoined_to = self._source.rejoined(index, self._is_own_message)
         if len(line.text) < LONGEST_REMEMBERED and (parsed := _parse_if_plain(line.text)):
             self._take(line, parsed, sifted)
             return
-        lines = self._source.lines(index, restate=sifted)
+        lines = self._source.lines(line, restate=sifted)
         if sifted and _is_prompt(lines[0].text):
             self.close_all()
             self.prompts.append(index)
@@ -168,7 +187,7 @@ class _Assembler:
         return self._lender
 
     def _expire(self, thread: _Thread, index: int) -> None:
-        if thread.traceback and index - thread.traceback.last > _FRAME_GAP:
+        if thread.traceback and thread.traceback.is_over(index):
             self._abandon_traceback(thread)
         if thread.open and (index - thread.open.last > _TAIL_GAP or index - thread.open.lines[0].index > REACH):
             thread.open = None
@@ -186,7 +205,7 @@ class _Assembler:
                 thread.open = None
                 traceback = thread.traceback = thread.traceback or _Traceback(line, 0, line.level, has_header=False)
                 traceback.frames.append((line.index, parsed.frame))
-                traceback.last, traceback.after_frame = line.index, True
+                traceback.last, traceback.after_frame, traceback.interrupted = line.index, True, False
                 traceback.indent, traceback.source = stacks.indent_of(line.text), None
             case "frame below" if parsed.frame:
                 if thread.open:
@@ -203,13 +222,17 @@ class _Assembler:
             case _:
                 if not self._continues_traceback(thread, line) and not self._continues_message(thread, line, sifted):
                     thread.open = None
+                    if thread.traceback:
+                        thread.traceback.interrupted = True
+                    if line.scope and line.thread and line.text.strip():
+                        thread.chain_at = -1
                     if sifted and line.text.strip():
                         thread.open = self._begin(line)
         if thread.open or thread.traceback:
             self._busy[thread] = None
 
     def _take_header(self, thread: _Thread, line: Line) -> None:
-        if thread.traceback and thread.traceback.frames:
+        if thread.traceback and (thread.traceback.frames or thread.traceback.interrupted):
             self._abandon_traceback(thread)
         lead = line.text.partition("Traceback (most")[0]
         if _WORDS.search(lead) and "Group" not in lead:
@@ -233,6 +256,8 @@ class _Assembler:
             return False
         if not line.text.strip():
             return True  # Some pastes double every line ending.
+        if line.begins and stacks.is_sentence(line.text):
+            return False
         # Code is never further left than its frame; what is, is the exception or another writer's line.
         outdented = stacks.indent_of(line.text) < traceback.indent
         is_source, traceback.after_frame = traceback.after_frame and not outdented, False
@@ -253,7 +278,7 @@ class _Assembler:
         message.exception, message.is_cause, message.leaf = name, is_cause, thread.leaf
         if traceback:
             message.traced = True
-            message.first = max(traceback.start.index, line.index - REACH)
+            message.first = max(traceback.start.index, line.index - traceback.reach)
             message.frames = [frame for index, frame in traceback.frames if index >= message.first]
             whole = traceback.has_header and message.first == traceback.start.index
             outermost = whole and bool(message.frames) and message.frames[0].function in _OUTERMOST
@@ -302,19 +327,39 @@ class _Assembler:
         return head.index
 
     def _stands_alone(self, line: Line, message: Message) -> bool:
-        hits = self._catalog.hits_in(line.text)
-        if any(hit.rule.kind in _OWN_MESSAGE_KINDS for hit in hits):
+        if self._is_own_message(line.text):
             return True
         masked = mask_ids(line.text)
         return any(mask_ids(other.text) == masked for other in message.lines)
 
+    def _is_own_message(self, text: str) -> bool:
+        return any(hit.rule.kind in _OWN_MESSAGE_KINDS for hit in self._catalog.hits_in(text))
+
+    def _is_copy(self, line: Line) -> bool:
+        """The same thread said the same in the same millisecond."""
+        earlier, self._records[line.record, line.text] = self._records.get((line.record, line.text)), line.index
+        return earlier is not None and line.index - earlier <= REACH
+
     def _begin(self, line: Line) -> Message:
+        if line.record and self._is_copy(line):
+            line = replace(line, weight=0)
         self.messages.append(Message([line], line.index, line.index, line.level))
         return self.messages[-1]
 
+    def _is_a_failure(self, traceback: _Traceback) -> bool:
+        """Frames with no header may be a stack that was only printed, as with a warning or in a dump."""
+        if traceback.has_header:
+            return bool(traceback.frames)
+        if len(traceback.frames) < 2 or traceback.level not in (NO_LEVEL, ERROR):
+            return False
+        above = [self._source.stripped(traceback.start.index - step) for step in range(1, _LEAD_IN_LINES + 1)]
+        return not any(line.level == WARNING or _MERE_STACK.search(line.text[:400]) for line in above)
+
     def _abandon_traceback(self, thread: _Thread) -> None:
         traceback, thread.traceback = thread.traceback, None
-        if traceback and traceback.has_header and traceback.frames and traceback.last - traceback.start.index <= REACH:
+        if traceback:
+            thread.chain_at = -1  # The next traceback is not the one that was announced.
+        if traceback and traceback.last - traceback.start.index <= traceback.reach and self._is_a_failure(traceback):
             message = self._begin(traceback.start)
             message.frames = [frame for _, frame in traceback.frames]
             message.last, message.level, message.cut_short = traceback.last, traceback.level, True

@@ -42,6 +42,10 @@ class Line(Struct, gc=False):
     """For how many seconds it has been happening, if the line says so."""
     complete: bool = False
     """It restates the lines around it, so none of them continues it."""
+    doubles: bool = False
+    """Its logger may write a record twice."""
+    record: str = ""
+    """If so, the first line of its record, as it was logged."""
 
     def around(self, inner: "Line") -> "Line":
         """Gives the line whose outer wrapper said this, and whose other wrappers said `inner`."""

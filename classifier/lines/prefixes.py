@@ -77,6 +77,7 @@ class _Prefixes:
             layout.set("header", found, 0)
         line.runtime = runtime or line.runtime
         line.lends |= prefix.lends
+        line.doubles |= prefix.doubles
         line.routine |= prefix.routine
         line.from_kubernetes |= prefix.from_kubernetes
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from keyword import iskeyword, issoftkeyword
 from typing import Literal, NamedTuple
 
 from classifier.records import Frame
@@ -56,6 +57,7 @@ _NATIVE_EXCEPTION = re.compile(
 )
 _ANY_CLASS = re.compile(r"(?P<name>(?:[A-Za-z_]\w*\.)+\w+|[A-Z](?=\w*[a-z])\w++)(?:\(\w+\))?(?:: |:?$)")
 _EMBEDDED = re.compile(rf"(?<![\w.])(?<!raise )(?<!except )(?P<name>{EXCEPTION_NAME})(?=: |$)")
+_TWO_WORDS = re.compile(r"([A-Za-z]+) ([A-Za-z]+)\b")
 _OTHER = Parsed("other")
 
 
@@ -75,6 +77,12 @@ def parse(text: str) -> Parsed:
     if _CHAIN.search(head):
         return Parsed("chain")
     return Parsed("leaf", name=found[1]) if (found := _LEAF.match(head)) else _OTHER
+
+
+def is_sentence(text: str) -> bool:
+    """In Python's code, two words come in a row only if one is a keyword."""
+    words = _TWO_WORDS.match(text)
+    return bool(words and not any(iskeyword(word) or issoftkeyword(word) for word in words.groups()))
 
 
 def indent_of(text: str) -> int:

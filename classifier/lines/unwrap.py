@@ -1,12 +1,14 @@
 """Step 2: takes a line's wrappers off. They stack: CRI, compose, a time stamp, a rank, the server's own, JSON."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from classifier.catalog import Catalog
 from classifier.lines.line import NO_LEVEL, Line
 from classifier.lines.prefixes import strip_prefixes
 from classifier.lines.sift import Window
-from classifier.lines.wrappers import conditions, flattened, kubectl, progress, retyped, triton_table
+from classifier.lines.wrappers import conditions, flattened, kubectl, progress, retyped, triton_table, wrapped
 from classifier.reading.reach import REACH
 from ingest import timestamps
 
@@ -18,6 +20,8 @@ _RESTATERS = (kubectl.restate, conditions.restate, triton_table.restate)
 
 def strip_wrappers(index: int, raw: str, catalog: Catalog) -> Line:
     line = strip_prefixes(index, retyped.restore(_shorten(raw, _LONGEST_RAW)), catalog)
+    if line.doubles:
+        line.record = raw
     if line.begins and line.text.startswith('"'):
         text = line.text.rstrip()
         if text.endswith('"') and '" ' not in text.replace('\\"', ""):
@@ -61,8 +65,21 @@ class Unwrapped:
             line = self._stripped[index] = strip_wrappers(index, self.window.line(index), self._catalog)
         return line
 
-    def lines(self, index: int, *, restate: bool) -> list[Line]:
-        line = self.stripped(index)
+    def rejoined(self, index: int, stands_alone: Callable[[str], bool]) -> tuple[Line, int]:
+        """Gives a line with the parts that a terminal broke off it, and the index of the last of those."""
+        line, raw, last = self.stripped(index), self.window.line(index), index
+        while wrapped.may_be_broken(self.window.line(last)) and last - index < wrapped.MOST_PARTS:
+            below = self.stripped(last + 1)
+            if not below.text or not wrapped.is_rest_of(line.text, below, self.window.line(last + 1), self._catalog):
+                break
+            if stands_alone(below.text) or self.window.streams[last + 1] != self.window.streams[index]:
+                break
+            raw, last = raw + below.text, last + 1
+            line = strip_wrappers(index, raw, self._catalog)
+        return line, last
+
+    def lines(self, line: Line, *, restate: bool) -> list[Line]:
+        index = line.index
         if restate:
             line = replace(line)
             for restater in _RESTATERS:

@@ -6,6 +6,9 @@ from typing import Protocol, TypeVar
 REACH = 250
 """The most lines between two messages that are joined, and from a stack's first frame to its exception."""
 
+WORKER_REACH = 2 * REACH
+"""The same for a stack whose every line names its worker, as the lines of many workers interleave."""
+
 QUIET = 60
 """A message is read for at most this many lines past the last one in which the sift found something."""
 

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from classifier.catalog import Catalog
-from classifier.failures import fingerprint_v1
+from classifier.failures import fingerprints
+from classifier.failures.overflow import OVERFLOW
 from classifier.incidents.incident import UNKNOWN
 from classifier.lines.sift import Sifted
 from classifier.reading.read import read
@@ -13,7 +14,14 @@ from ingest.cleaning import clean_lines, encode
 
 
 def rediagnosed(tally: Tally, catalog: Catalog) -> Tally | None:
-    """Gives the tally under its cause, if it had none and the catalog now knows one."""
+    """Gives the tally as it would be made today, if that differs: under a cause, or a later fingerprint."""
+    if named := _named(tally, catalog):
+        return named
+    fingerprint = fingerprints.upgraded(tally.fingerprint, tally.sample, catalog.causes.get(tally.sample.cause))
+    return None if tally.fingerprint in (fingerprint, OVERFLOW) else replace(tally, fingerprint=fingerprint)
+
+
+def _named(tally: Tally, catalog: Catalog) -> Tally | None:
     if tally.sample.cause != UNKNOWN:
         return None
     text = clean_lines(encode(_as_logged(tally.sample)))
@@ -24,7 +32,7 @@ def rediagnosed(tally: Tally, catalog: Catalog) -> Tally | None:
         return None
     known, model = found.sample, tally.sample.model or found.sample.model
     sample = replace(tally.sample, cause=cause.id, depth=known.depth, facts=known.facts, grouped_by=known.grouped_by)
-    fingerprint = fingerprint_v1.of_cause(cause.id, model, {name: known.facts.get(name, "") for name in cause.group_by})
+    fingerprint, _ = fingerprints.of_cause(cause, model, known.facts)
     return replace(tally, fingerprint=fingerprint, sample=replace(sample, model=model), collected=found.collected)
 
 

@@ -10,6 +10,9 @@ ready:
   - '^New worker with PID \d+ on .* is now ready'
 stops:
   - '^Waiting for shutdown of .*inference pool'
+harmless:
+  # It unloads a model that has just failed to load.
+  - {match: '^mlserver\.errors\.ModelNotFound: ', with: 'in _process_model_update[\s\S]*in unload_version'}
 symptoms:
   - {match: '^Some of the models failed to load during startup', fatal: true}
 fatal:

@@ -3,13 +3,20 @@ prefixes:
   # A worker's own output. The level is the frontend's, and says nothing about the line.
   - match: '(?:\[[A-Z]+ *\] )?(?P<thread>W-(?P<scope>\d+)-(?P<model>\S+?)(?:_\d[A-Za-z\d.]*)?-std(?:out|err)) +(?:MODEL_LOG|\S+WorkerLifeCycle) -(?: |$)'
   - {match: '(?:\[[A-Z]+ *\] )?(?P<thread>W-(?P<model>\S+?)-(?P<scope>\d+)-std(?:out|err)) +\S+WorkerLifeCycle -(?: |$)'}  # Multi Model Server
+  # Two requests may well be answered in one millisecond, so these never count as doubled.
+  - match: '\[(?P<level>[A-Z]+) *\] (?P<thread>W-(?P<scope>\d+)-(?P<model>\S+?)(?:_\d[A-Za-z\d.]*)?) +(?P<voice>ACCESS_LOG) -(?: |$)'
+  - match: '\[(?P<level>[A-Z]+) *\] (?!W-\d)(?P<thread>\S+) +(?P<voice>ACCESS_LOG|TS_METRICS) -(?: |$)'
   - match: '\[(?P<level>[A-Z]+) *\] (?P<thread>W-(?P<scope>\d+)-(?P<model>\S+?)(?:_\d[A-Za-z\d.]*)?(?:-std(?:out|err))?) +(?P<voice>\S+) -(?: |$)'
     lends: true
+    doubles: true
   - match: '\[(?P<level>[A-Z]+) *\] \S+ +\S+WorkerThread - (?=(?P<scope>\d{4,5}) Worker disconnected)'
+    doubles: true
   - match: '\[(?P<level>[A-Z]+) *\] \S+ +\S+\.MetricCollector -(?: |$)'
     routine: true
-  - match: '\[(?P<level>[A-Z]+) *\] (?P<thread>\S+) +(?P<voice>(?:org\.pytorch|com\.amazonaws\.ml)\.\S+|ACCESS_LOG|TS_METRICS) -(?: |$)'
+    doubles: true
+  - match: '\[(?P<level>[A-Z]+) *\] (?P<thread>\S+) +(?P<voice>(?:org\.pytorch|com\.amazonaws\.ml)\.\S+) -(?: |$)'
     lends: true
+    doubles: true
 starts:
   - '^Torchserve version: '
 worker_starts:

@@ -13,6 +13,7 @@ ready:
 stops:
   - '^Signal \((?:15|2)\) received'
   - '^Waiting for in-flight requests to complete'
+  - '^Timeout \d+: Found \d+ (?P<for_any_reason>live) models'
 loading:
   - '^loading: (?P<model>[^\s:]+):\d+'
 loaded:

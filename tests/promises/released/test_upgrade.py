@@ -23,6 +23,8 @@ from tests.promises.released.support import (
 OF_THE_MOMENT = ("lag_seconds", "version", "catalog", "slow_patterns", "silent", "collector_silent")
 # Which causes a node may be to blame for changes with the catalog, and this list is made at each request.
 OF_THE_CATALOG = ("node_incidents",)
+# An incident that a later version groups otherwise takes its new fingerprint. test_fingerprints.py says which do.
+OF_THE_VERSION = ("fingerprint",)
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -103,7 +105,7 @@ def test_a_resend_adds_nothing(site, release, answers):
         site.http.post(**request).raise_for_status()
     assert [line["text"] for line in site.lines()] == [line["text"] for line in answers["stored"]["lines"]]
     site.settle()
-    assert_kept(answers["drained"], lasting_facts(site))
+    assert_kept(answers["drained"], lasting_facts(site), ignore=OF_THE_VERSION)
 
 
 def test_working_everything_out_again_keeps_ids_counts_and_triage(site, answers):
@@ -111,7 +113,7 @@ def test_working_everything_out_again_keeps_ids_counts_and_triage(site, answers)
         step()
         today = lasting_facts(site)
         assert today.keys() == answers["drained"].keys()
-        assert_kept(answers["drained"], today)
+        assert_kept(answers["drained"], today, ignore=OF_THE_VERSION)
         assert_kept(answers["stored"]["history"], of_each(site, today, "history"), lists_may_grow=True)
         status = site.get("status")
         assert (status["lines_pending"], status["lines_set_aside"]) == (0, 0)
