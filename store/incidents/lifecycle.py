@@ -1,25 +1,15 @@
 """What happens to an incident's status when its failures change."""
 
-from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
 
-from classifier.incidents.incident import SEVERITIES
 from ingest.timestamps import to_datetime
 from store.database.tables import incidents, mute_rules
-from store.incidents.changes import ACTIVE, Changes
+from store.incidents.changes import Changes
 from store.incidents.relapse import is_relapse, is_skewed, lag_of
 from store.incidents.rows import LastFailure
-
-GROUP_WINDOW = timedelta(minutes=10)
-_WORSE_RATE = 10
-_LEAST_WORSE_COUNT = 20
-
-
-def baseline_of(row: Any) -> dict[str, Any]:
-    """Says how bad an incident is: its severity, and its busiest recent half hour."""
-    return {"severity": row["severity"], "rate": max((count for _, count in row["buckets"][-2:]), default=0)}
+from store.incidents.worsening import baseline_of, corrected, how_worse
 
 
 def open_new(changes: Changes, row: dict[str, Any], last: LastFailure | None) -> int:
@@ -30,7 +20,6 @@ def open_new(changes: Changes, row: dict[str, Any], last: LastFailure | None) ->
     changes.record(incident_id, "opened")
     if rule_id:
         changes.record(incident_id, "muted", "by a rule")
-    _join_group(changes, incident_id, row)
     return incident_id
 
 
@@ -54,8 +43,6 @@ def advance(changes: Changes, stored: sa.RowMapping, row: dict[str, Any], last: 
     changes.update(incident_id, **row | values)
     for action, detail in events:
         changes.record(incident_id, action, detail)
-    if values.get("regressed") or (stored["target"] != row["target"] and not stored["group_id"]):
-        _join_group(changes, incident_id, row)
 
 
 def _change_of_status(
@@ -69,27 +56,24 @@ def _change_of_status(
     if is_relapse(stored, row, last):
         # Its recovery had not been announced yet, so the old alert ends before the new one begins.
         ending = [] if status == "resolved" else [("resolved", "it had recovered")]
-        return {"status": "open", "regressed": True, "baseline": baseline, "group_id": None}, [
-            *ending,
-            ("regressed", ""),
-        ]
+        return {"status": "open", "regressed": True, "baseline": baseline}, [*ending, ("regressed", "")]
     if not stored["condition_at"] and row["count"] == stored["count"]:
         return {"baseline": baseline}, []  # An upgrade judges it anew, which is no news.
-    worse = _how_worse(stored["baseline"], baseline)
+    worse = how_worse(stored["baseline"], baseline)
     if status == "muted":
         if worse and stored["muted_until_worse"]:
             values = {"baseline": baseline, "status": "open", "muted_until_worse": False, "muted_until": None}
             return values, [("escalated", worse)]
-        return {}, []
+        return {"baseline": corrected(stored["baseline"], baseline)}, []
     if worse:
         return {"baseline": baseline}, [] if status == "resolved" else [("escalated", worse)]
     # Its alert ends when it falls to a warning, so from there any rise is news again.
     has_eased = row["severity"] == "warning" and stored["severity"] != "warning"
-    return {"baseline": baseline} if has_eased else {}, []
+    return {"baseline": baseline if has_eased else corrected(stored["baseline"], baseline)}, []
 
 
 def retract(changes: Changes, stored: sa.RowMapping, successor_id: int | None) -> None:
-    changes.update(stored["id"], status="retracted", successor_id=successor_id, group_id=None)
+    changes.update(stored["id"], status="retracted", successor_id=successor_id)
     detail = f"its failures belong to incident {successor_id}" if successor_id else "later lines showed no failure"
     changes.record(stored["id"], "retracted", detail)
 
@@ -113,37 +97,3 @@ def matching_rule(connection: sa.Connection, row: Any) -> int | None:
     )
     rule_id: int | None = connection.scalar(query)
     return rule_id
-
-
-def _how_worse(before: dict[str, Any] | None, now: dict[str, Any]) -> str:
-    if not before:
-        return ""
-    if SEVERITIES.index(now["severity"]) < SEVERITIES.index(before["severity"]):
-        return f"from {before['severity']} to {now['severity']}"
-    if now["rate"] >= max(_WORSE_RATE * before["rate"], _LEAST_WORSE_COUNT):
-        return f"from {before['rate']} to {now['rate']} failures in half an hour"
-    return ""
-
-
-def _join_group(changes: Changes, incident_id: int, row: dict[str, Any]) -> None:
-    """Incidents that start together, with one cause and one target, are one outage."""
-    if not row["target"]:
-        return
-    episodes = row["body"]["episodes"]
-    start = datetime.fromisoformat(episodes[-1]["start"]) if episodes else row["active_at"]
-    latest_start = incidents.c.body["episodes"][-1]["start"].astext.cast(sa.DateTime(timezone=True))
-    other = changes.connection.execute(
-        sa.select(incidents.c.id, incidents.c.group_id)
-        .where(
-            *(incidents.c[name] == row[name] for name in ("cluster", "cause", "target")),
-            incidents.c.id != incident_id,
-            incidents.c.status.in_(ACTIVE),
-            sa.func.coalesce(latest_start, incidents.c.created_at).between(start - GROUP_WINDOW, start + GROUP_WINDOW),
-        )
-        .order_by(incidents.c.group_id.nulls_last(), incidents.c.id)
-        .limit(1)
-    ).first()
-    if other:
-        group_id = other.group_id or changes.new_id()
-        for member in [incident_id] if other.group_id else [other.id, incident_id]:
-            changes.update(member, group_id=group_id)

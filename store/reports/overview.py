@@ -173,15 +173,6 @@ def worst_members(
     return {each.group: (each, len(alike[each.group])) for each in found if each.group}
 
 
-def group_members(
-    connection: sa.Connection, scope: Scope, groups: Collection[str], statuses: Sequence[str]
-) -> list[str]:
-    query = sa.select(incidents.c.id).where(
-        _in_groups(scope, IncidentFilter(), groups), incidents.c.status.in_(statuses)
-    )
-    return list(map(str, connection.scalars(query.order_by(incidents.c.id))))
-
-
 def counts_by_cause(connection: sa.Connection, scope: Scope) -> defaultdict[str, CauseCounts]:
     column = incidents.c
     query = sa.select(
