@@ -1,4 +1,4 @@
-"""Lets a new cause name stored failures by their samples, without their lines."""
+"""Lets a new cause, or a new version of the fingerprint, regroup stored failures by their samples, without their lines."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -17,12 +17,32 @@ from store.worker.runs import TALLY, runs_of_workloads
 
 FingerprintMoves = Counter[tuple[str, str]]
 _PACK = "(run_id, chunk_id, fingerprint, role, bucket) = (%s, %s, %s, %s, %s)"
+_LATEST_TALLIES = """
+SELECT DISTINCT ON (fingerprint) fingerprint, tally FROM tallies
+WHERE run_id = ANY(%b::int8[]) AND fingerprint = ANY(%s) ORDER BY fingerprint, bucket DESC, role, run_id
+"""
 
 
 def rediagnose_dropped(connection: sa.Connection, run_id: int, catalog: Catalog) -> FingerprintMoves:
     """Tries the catalog on the failures whose lines retention has dropped."""
     query = "SELECT run_id, chunk_id, tally FROM packs WHERE run_id = %s AND chunk_id = 0"
     return _move(connection, cursor_of(connection).execute(query, [run_id]).fetchall(), catalog)
+
+
+def move_namesakes(
+    connection: sa.Connection, workload: Workload, new: Collection[str], old: Collection[str], catalog: Catalog
+) -> FingerprintMoves:
+    """If the failures of an `old` fingerprint would get one of the `new` ones today, moves them to it."""
+    cursor, runs = cursor_of(connection), list(runs_of_workloads(connection, [workload]))
+    named = [
+        fingerprint
+        for fingerprint, encoded in cursor.execute(_LATEST_TALLIES, [runs, list(old)]).fetchall()
+        if (tally := rediagnosed(TALLY.decode(encoded), catalog)) and tally.fingerprint in new
+    ]
+    if not named:
+        return Counter()
+    query = "SELECT run_id, chunk_id, tally FROM packs WHERE run_id = ANY(%b::int8[]) AND fingerprint = ANY(%s)"
+    return _move(connection, cursor.execute(query, [runs, named]).fetchall(), catalog)
 
 
 def rediagnose_namesakes(
