@@ -1,4 +1,4 @@
-"""Lets a new cause, or a new version of the fingerprint, regroup stored failures by their samples, without their lines."""
+"""Lets a new cause or fingerprint version regroup stored failures by their samples, without their lines."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
