@@ -1,11 +1,13 @@
-"""Talks to a whydown server, for `ship`, `watch` and `incidents`."""
+"""Talks to a whydown server, for the commands that do."""
 
 import gzip
 import logging
+import math
 import random
 import ssl
 import threading
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -47,8 +49,27 @@ class Client:
     def get(self, path: str, parameters: Mapping[str, Any] | None = None) -> Any:
         return self._request("GET", path, parameters)
 
+    def get_patiently(
+        self, path: str, parameters: Mapping[str, Any], tell: Callable[[str], None], deadline: float = math.inf
+    ) -> Any:
+        """Outlasts a restart of the server, up to a `time.monotonic()`. It tells of the first failure."""
+        told = False
+        while True:
+            try:
+                return self.get(path, parameters)
+            except ServerError as error:
+                if not error.may_pass or time.monotonic() >= deadline:
+                    raise
+                if not told:
+                    tell(f"{error}; trying again")
+                told = True
+                time.sleep(1)
+
     def post(self, path: str, body: bytes, parameters: Mapping[str, Any] | None = None) -> Any:
         return self._request("POST", path, parameters, gzip.compress(body, 1))
+
+    def patch(self, path: str, fields: Mapping[str, Any]) -> Any:
+        return self._request("PATCH", path, None, json=fields)
 
     def deliver(
         self,
@@ -71,11 +92,18 @@ class Client:
                 if stop.wait(min(_LONGEST_PAUSE, 0.25 * 2 ** min(failed, 10)) * random.uniform(0.5, 1)):
                     raise
 
-    def _request(self, method: str, path: str, parameters: Mapping[str, Any] | None, body: bytes | None = None) -> Any:
+    def _request(
+        self, method: str, path: str, parameters: Mapping[str, Any] | None, body: bytes | None = None, json: Any = None
+    ) -> Any:
         given = {name: value for name, value in (parameters or {}).items() if value not in (None, "", [])}
         try:
             reply = self._http.request(
-                method, path, params=given, content=body, headers={"Content-Encoding": "gzip"} if body else {}
+                method,
+                path,
+                params=given,
+                content=body,
+                json=json,
+                headers={"Content-Encoding": "gzip"} if body else {},
             )
         except httpx.HTTPError as error:
             raise ServerError(f"{self.url} cannot be reached: {error}") from None

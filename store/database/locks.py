@@ -33,3 +33,13 @@ def try_take(connection: sa.Connection, keys: Iterable[int]) -> list[int]:
     """Gives the keys that it got."""
     query = "SELECT key FROM unnest(CAST(:keys AS int[])) AS key WHERE pg_try_advisory_xact_lock(:application, key)"
     return list(connection.scalars(sa.text(query), {"keys": sorted(set(keys)), "application": _APPLICATION}))
+
+
+def sharers(connection: sa.Connection, key: int) -> set[str]:
+    """Names the transactions that hold a lock in shared mode."""
+    query = """
+        SELECT virtualtransaction FROM pg_locks JOIN pg_database ON oid = database AND datname = current_database()
+        WHERE (locktype, mode, granted) = ('advisory', 'ShareLock', true)
+            AND (classid::int8, objid::int8) = (:application, :key)
+    """
+    return set(connection.scalars(sa.text(query), {"application": _APPLICATION, "key": key}))

@@ -50,12 +50,6 @@ class LogLine:
     """Give it as `around` for the lines on both sides."""
 
 
-@dataclass
-class LogPage:
-    lines: list[LogLine]
-    next_cursor: str | None
-
-
 class _Found(NamedTuple):
     order_time: int
     run_id: int
@@ -67,22 +61,31 @@ class _Found(NamedTuple):
     text: bytes
 
 
-def list_lines(
+def list_in_log_order(
     connection: sa.Connection,
     scope: Scope,
     wanted: LogFilter,
-    *,
-    limit: int = 1000,
-    cursor: str | None = None,
-    newest_first: bool = False,
-) -> LogPage:
-    """A run's lines come in their order. Runs take turns a chunk at a time, by the collector's stamps."""
-    kind = "logs back" if newest_first else "logs"
-    after = decode_cursor(kind, cursor, 5) if cursor else None
-    found = _take(_walk(connection, _conditions(scope, wanted), wanted, after, newest_first), limit + 1)
-    more = len(found) > limit or sum(len(line.text) for line in found) > _PAGE_BYTES
-    found = found[:limit]
-    return LogPage(_describe(connection, found), encode_cursor(kind, found[-1][:5]) if more else None)
+    limit: int,
+    after: Sequence[int],
+    backwards: bool,
+    last_chunk: int | None,
+) -> tuple[list[LogLine], tuple[int, ...]]:
+    """Gives lines, and the place of the last if there are more.
+
+    A run's lines come in their order. Runs take turns a chunk at a time, by the collector's stamps.
+    """
+    conditions = _conditions(scope, wanted) + ([] if last_chunk is None else [chunks.c.id <= _big(last_chunk)])
+    found, more = _page(_walk(connection, conditions, wanted, after, backwards), limit)
+    return _describe(connection, found), found[-1][:5] if more else ()
+
+
+def list_arrivals(
+    connection: sa.Connection, scope: Scope, wanted: LogFilter, limit: int, after: tuple[int, ...], last_chunk: int
+) -> tuple[list[LogLine], tuple[int, ...]]:
+    """The same in the order of arrival, where a place is a chunk's id and a line's offset."""
+    conditions = [*_conditions(scope, wanted), chunks.c.id <= _big(last_chunk)]
+    found, more = _page(_walk(connection, conditions, wanted, after, False, _ORDER[-1:]), limit)
+    return _describe(connection, found), (found[-1][3:5] if found else after) if more else ()
 
 
 def lines_around(connection: sa.Connection, scope: Scope, position: str, limit: int = 200) -> tuple[list[LogLine], int]:
@@ -115,7 +118,9 @@ def _walk(
     wanted: LogFilter,
     after: Sequence[int] | None,
     backwards: bool,
+    order: Sequence[sa.ColumnElement[int]] = _ORDER,
 ) -> Iterator[_Found]:
+    """`after` is a value for each column of `order`, and then a line's offset."""
     since, until = (from_datetime(moment) if moment else None for moment in (wanted.since, wanted.until))
     query = sa.select(*_ORDER, chunks.c.text, chunks.c.times, chunks.c.streams).where(*conditions)
     if wanted.since:
@@ -125,10 +130,10 @@ def _walk(
     if until is not None:
         query = query.where(chunks.c.first_time.between(1, _big(until)))
     if after:
-        place, start = sa.tuple_(*_ORDER), sa.tuple_(*map(_big, after[:4]))
+        place, start = sa.tuple_(*order), sa.tuple_(*map(_big, after[:-1]))
         query = query.where(place <= start if backwards else place >= start)
     # OFFSET keeps the search outside the sort, so that a chunk is unpacked only when its turn comes.
-    ordered = query.order_by(*(column.desc() if backwards else column for column in _ORDER)).offset(0).subquery()
+    ordered = query.order_by(*(column.desc() if backwards else column for column in order)).offset(0).subquery()
     needle = (wanted.q or "").encode().lower()
     outer = sa.select(*list(ordered.c)[:4], sa.func.textsend(ordered.c.text), ordered.c.times, ordered.c.streams)
     if needle:
@@ -137,8 +142,8 @@ def _walk(
         for *key, text, packed_times, streams in rows:
             texts, times = text.split(b"\n"), unpack(packed_times)
             offsets = range(len(times))
-            if after and key == list(after[:4]):
-                offsets = offsets[: max(0, after[4])] if backwards else offsets[max(0, after[4] + 1) :]
+            if after and key[-len(order) :] == list(after[:-1]):
+                offsets = offsets[: max(0, after[-1])] if backwards else offsets[max(0, after[-1] + 1) :]
             for offset in reversed(offsets) if backwards else offsets:
                 time = times[offset]
                 if (since is not None and time < max(since, 1)) or (until is not None and not 0 < time <= until):
@@ -146,6 +151,12 @@ def _walk(
                 if not needle or needle in texts[offset].lower():
                     stream = STREAM_NAMES.get(streams[offset]) if streams else None
                     yield _Found(key[0], key[1], key[2], key[3], offset, time, stream, texts[offset])
+
+
+def _page(lines: Iterator[_Found], limit: int) -> tuple[list[_Found], bool]:
+    """Also says whether there may be more."""
+    found = _take(lines, limit + 1)
+    return found[:limit], len(found) > limit or sum(len(line.text) for line in found) > _PAGE_BYTES
 
 
 def _take(lines: Any, limit: int) -> list[_Found]:

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from store.logs.lines import LogFilter, LogPage, lines_around, list_lines
+from store.logs.following import LogPage, list_lines
+from store.logs.lines import LogFilter, lines_around
 from web.parameters import Moment, Name
 from web.responses import json_response
 from web.security.guards import Reader
@@ -30,7 +31,10 @@ def list_logs(
     limit: Annotated[int, Query(ge=1, le=10_000)] = 1000,
     cursor: Name | None = None,
 ) -> Response:
-    """Lists lines. Each container's come in their order; containers take turns a batch at a time."""
+    """Lists lines. Each container's come in their order; containers take turns a batch at a time.
+
+    Lines that are stored after the first page follow in the order of arrival. Poll with `end_cursor` to miss none.
+    """
     wanted = LogFilter(cluster, namespace, workload, pod, container, since, until, q)
     with app.transaction() as connection:
         if around:

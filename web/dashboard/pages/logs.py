@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
-from store.logs.lines import LogFilter, lines_around, list_lines
+from store.logs.following import list_lines
+from store.logs.lines import LogFilter, lines_around
 from store.reports import overview
 from web.dashboard.links import Selection
 from web.dashboard.rendering import render
