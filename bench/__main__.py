@@ -6,14 +6,14 @@ import platform
 import tempfile
 from pathlib import Path
 
-from bench import bulk, growth, history, latency, queries, scans, trickle
+from bench import bulk, diagnose, growth, history, latency, queries, scans, trickle
 from bench.rig import Rig
 from store.embedded import embedded_postgres
 
 CASES = {
     case.__name__: case
     for case in (
-        *(bulk.bulk, bulk.fluent_bit, scans.large, scans.storm, scans.small),
+        *(bulk.bulk, bulk.fluent_bit, scans.large, scans.storm, scans.small, diagnose.diagnose),
         *(trickle.trickle, latency.latency, queries.queries, growth.growth, history.history),
     )
 }

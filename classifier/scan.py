@@ -40,8 +40,15 @@ class Scan:
     """Give it each run's chunks in order."""
 
     def __init__(
-        self, classifier: Classifier, preparer: Preparer | None = None, delegate: Delegate | None = None
+        self,
+        classifier: Classifier,
+        preparer: Preparer | None = None,
+        delegate: Delegate | None = None,
+        *,
+        live_at: int = 0,
     ) -> None:
+        """`live_at` is when the logs were fetched from their containers, which have been silent since their ends."""
+        self._live_at = live_at
         self._classifier = classifier
         self._preparer = preparer
         self._masker = preparer.masker if preparer else None
@@ -101,12 +108,13 @@ class Scan:
             key = summary.run.cluster, summary.origin.node
             collectors[key] = max(collectors[key], summary.latest)
         for summary in stamped:
-            summary.watched = collectors[summary.run.cluster, summary.origin.node]
+            summary.watched = self._live_at or collectors[summary.run.cluster, summary.origin.node]
         workloads: defaultdict[Workload, list[RunSummary]] = defaultdict(list)
         for summary in summaries:
             summary.origin = origins[summary.run]
             workloads[workload_of(summary.run, summary.origin)].append(summary)
-        clock = Clock(now or max((summary.latest for summary in summaries), default=0), self._classifier.stalled_after)
+        now = now or self._live_at or max((summary.latest for summary in summaries), default=0)
+        clock = Clock(now, self._classifier.stalled_after)
         return [Life(own, clock) for own in workloads.values()]
 
     def cases(self, lives: list[Life] | None = None) -> list[Case]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ingest import timestamps
 from ingest.cleaning import clean_lines, encode
+from ingest.errors import BadInput
 from ingest.files.blocks import Block
 from ingest.files.newest_first import SAMPLE_LINES, HeldBlocks, descend
 from ingest.limits import CHUNK_BYTES, MAX_LINE_BYTES
@@ -53,7 +54,7 @@ def is_level_field(name: str) -> bool:
 
 def restore(rows: Iterable[Row], near: int) -> Iterator[Block]:
     """Gives the log oldest first, with each row's time before its lines."""
-    entries = (_entry(row, near) for row in rows)
+    entries = _entries(rows, near)
     sample = next(_batches(islice(entries, SAMPLE_LINES), _SAMPLE_CHARS), [])
     heads = [entry.text.partition("\n")[0] for entry in sample]
     times = [entry.time or timestamps.line_time(head, near) for entry, head in zip(sample, heads, strict=True)]
@@ -80,6 +81,16 @@ def _plain_name(name: str) -> str:
 def _plain_short_name(name: str) -> str:
     """Gives `log_level` for ` Log Level`, and `time` for `@Time (UTC)`."""
     return "_".join(_UNIT.sub("", name.strip()).lower().split()).lstrip("@_")
+
+
+def _entries(rows: Iterable[Row], near: int) -> Iterator[_Entry]:
+    has_rows = has_text = False
+    for row in rows:
+        entry = _entry(row, near)
+        has_rows, has_text = True, has_text or bool(entry.text)
+        yield entry
+    if has_rows and not has_text:
+        raise BadInput("every row's message is empty; export the column that holds the log's text")
 
 
 def _entry(row: Row, near: int) -> _Entry:

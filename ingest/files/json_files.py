@@ -1,5 +1,6 @@
 """Tells what a file of JSON holds, an export's rows or Kubernetes objects, and reads either."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, count
@@ -7,16 +8,19 @@ from typing import Any, Literal
 
 import msgspec
 
-from ingest.chunk import Chunk
+from ingest.chunk import Chunk, Origin, Run
+from ingest.cleaning import clean_lines, clean_name, count_lines, encode
 from ingest.collectors import kubernetes
 from ingest.files.exports import Row, is_message_field
 from ingest.files.json_stream import Item, JsonStream
+from ingest.limits import MAX_ITEMS
 
 Form = Literal["rows", "objects"]
-_START = rb"\s*+(?:```\w*+\s*+)?"
+_START = rb"(?:\s++|```\w*+|//.*+)*+"
 # Lists of plain values are left out if they come one to a line, as each is then a log's record.
 _LIST = re.compile(_START + rb'\[(?:\s*+(?:\[\s*+)?\{\s*+"|\s*+\]\s*+\Z|[ \r]*+\n\s*+"|"[^\n]*+\s*+\Z)')
 _OBJECT = re.compile(_START + rb'\{(?P<indented>[ \r]*+\n)?\s*+"(?P<first_name>[^"\n]*+)"')
+_CONDITION_FIELDS = ("type", "status", "reason", "message")
 _NAMES_OF_EXPORTS = (b"events", b"entries", b"results", b"hits")
 
 
@@ -47,9 +51,30 @@ def read_rows(items: Iterable[Item]) -> Iterator[Row]:
 
 def read_objects(items: Iterable[Item], cluster: str, source: str, received: int) -> Iterator[Chunk]:
     for value in map(_with_kind, items):
-        for chunk in kubernetes.statements_of(value, cluster, received) if isinstance(value, dict) else ():
-            chunk.origin = msgspec.structs.replace(chunk.origin, source=source)
-            yield chunk
+        if isinstance(value, dict):
+            yield from chunks_of_object(value, cluster, source, received)
+
+
+def chunks_of_object(value: dict[str, Any], cluster: str, source: str, received: int) -> Iterator[Chunk]:
+    for chunk in chain(kubernetes.statements_of(value, cluster, received), _conditions(value, cluster, received)):
+        chunk.origin = msgspec.structs.replace(chunk.origin, source=source)
+        yield chunk
+
+
+def _conditions(value: dict[str, Any], cluster: str, received: int) -> Iterator[Chunk]:
+    """Gives a workload's conditions as the indented JSON that the classifier reads. Pods and nodes have statements."""
+    match value:
+        case {"kind": "Pod" | "Node" | "ReplicaSet"}:
+            return
+        case {"metadata": {"name": str(name)} as metadata, "status": {"conditions": [_, *_] as conditions}}:
+            run = Run(cluster, clean_name(metadata.get("namespace")), instance=f"conditions {clean_name(name)}")
+            known = [
+                {key: str(each[key]) for key in _CONDITION_FIELDS if key in each}
+                for each in conditions[:MAX_ITEMS]
+                if isinstance(each, dict)
+            ]
+            text = clean_lines(encode(json.dumps(known, indent=2, ensure_ascii=False) + "\n"))
+            yield Chunk(run, Origin(clean_name(name) or "unnamed"), text, count_lines(text), (0, 0), received)
 
 
 def _starts_an_export(opening: re.Match[bytes], first: Item | None, *, damaged: bool) -> bool:

@@ -12,7 +12,8 @@ from ingest.limits import MAX_LINE_BYTES
 
 _LIST_FIELDS = ("items", "events", "entries", "results", "result", "logs", "hits", "data", "rows", "records", "value")
 _SPACE = re.compile(r"\s*")
-_SPACE_OR_FENCE = re.compile(r"(?:\s+|```\w*)*+")
+# Space, a code fence or a comment
+_BETWEEN_DOCUMENTS = re.compile(r"(?:\s+|```\w*|//.*)*+")
 _DOCUMENT = re.compile(r'\{\s*["}]|\[\s*(?:\[\s*)?(?:["\]]|\{\s*["}])')
 _DECODER = json.JSONDecoder(strict=False)
 _LONGEST_ITEM = 2 * MAX_LINE_BYTES
@@ -58,7 +59,7 @@ class JsonStream:
         return chain([self._text[self._at :].encode() + self._utf8.getstate()[0]], self._reads)
 
     def _starts_a_document(self) -> bool:
-        self._next(_SPACE_OR_FENCE)
+        self._next(_BETWEEN_DOCUMENTS)
         return bool(_DOCUMENT.match(self._text, self._at))
 
     def _list(self, envelope: dict[str, Any]) -> Iterator[Item]:

@@ -11,8 +11,8 @@ from ingest.limits import MAX_LINE_BYTES
 @dataclass(frozen=True)
 class Unread:
     source: str
-    kind: Literal["failed", "skipped", "cut", "empty"]
-    """`failed` is an error. `skipped` is what a folder or a bundle holds that is not text."""
+    kind: Literal["failed", "skipped", "refused", "cut", "empty", "older"]
+    """`failed` is an error. `older` is the part of a live log that was not asked for, and fails no gate."""
     reason: str
 
     def __str__(self) -> str:

@@ -43,11 +43,11 @@ def conclude(diagnosis: "Diagnosis", *, as_json: bool, fail_on: Threshold | None
         if unread:
             what = unread[0] if len(unread) == 1 else f"{unread[0]}; and {len(unread) - 1:,} more"
             new_console().print(printable(f"\nNot everything was read. {what}"), style="yellow", soft_wrap=True)
-    if any(each.kind == "failed" for each in unread):
+    if any(each.kind == "failed" or (each.kind == "refused" and not diagnosis.lines) for each in unread):
         raise typer.Exit(2)
     if fail_on:
         failing = SEVERITIES[: SEVERITIES.index(fail_on.value) + 1]
         if any(incident.severity in failing for incident in diagnosis.incidents):
             raise typer.Exit(1)
-        if unread:
+        if any(each.kind != "older" for each in unread):
             raise typer.Exit(2)

@@ -54,6 +54,7 @@ EXPORTS = {
     "a compact list": json.dumps(RECORDS, separators=(",", ":")),
     "capitalised keys": json.dumps([{name.title(): value for name, value in each.items()} for each in RECORDS]),
     "as jq prints records": "\n".join(json.dumps(each, indent=2) for each in RECORDS),
+    "below a comment": "// saved on Friday\n" + json.dumps({"events": RECORDS}, indent=2),
     "pages": "\n".join(json.dumps({"events": page, "next": "a"}) for page in (RECORDS[:4], RECORDS[4:])),
     "Elasticsearch": json.dumps({"took": 3, "hits": {"total": {}, "hits": [{"_source": each} for each in RECORDS]}}),
     "Datadog": json.dumps({"data": [{"id": "a", "attributes": each} for each in RECORDS]}),
@@ -108,6 +109,11 @@ def test_an_export_that_is_cut_short_gives_what_it_has_and_then_says_so():
 )
 def test_a_plain_log_that_starts_like_an_export_stays_as_it_is(log):
     assert lines_of(log) == log.splitlines()
+
+
+def test_an_export_with_no_message_in_any_row_is_refused():
+    with pytest.raises(BadInput, match="every row's message is empty"):
+        lines_of(as_csv(rows=[(time, level, "") for time, level, _ in ROWS]))
 
 
 def test_lines_that_are_no_rows_are_kept_with_their_numbers():

@@ -1,0 +1,1 @@
+"""`whydown diagnose`: reads a live cluster once, and scans what it read."""
