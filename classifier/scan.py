@@ -9,6 +9,7 @@ from classifier.catalog import Catalog
 from classifier.classifier import Classifier
 from classifier.incidents.cases import Case, reading_order
 from classifier.incidents.incident import Incident
+from classifier.incidents.outages import with_outages
 from classifier.reading.reach import MARGIN, margin
 from classifier.reading.stretch import Stretch, StretchReading, margin_at_end, margin_at_start
 from classifier.reading.summary import RunSummary, best_origins, better_origin
@@ -121,7 +122,8 @@ class Scan:
         """Gives the one to read first at the top."""
         grouped = map(self._classifier.classify, self.lives() if lives is None else lives)
         ranked = [(reading_order(found, alone=len(cases) == 1), found) for cases in grouped for found in cases]
-        return [found for _, found in sorted(ranked, key=lambda pair: pair[0])]
+        in_order = [found for _, found in sorted(ranked, key=lambda pair: pair[0])]
+        return with_outages(in_order, self._classifier.catalog)
 
     def _read_all_but_a_margin(self, progress: _Progress) -> None:
         stop = len(progress.waiting) - len(margin(reversed(progress.waiting)))

@@ -10,7 +10,6 @@ from whydown.diagnosing.cluster import Cluster, Kind
 from whydown.diagnosing.pods import Pod, Reference, owners_of, pod_of
 from whydown.watching.api import ApiError, Object
 from whydown.watching.selection import Selection
-from whydown.watching.trimming import trim_revision
 
 _NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?")
 
@@ -122,7 +121,7 @@ def _revisions(cluster: Cluster, namespace: str, pods: Sequence[Pod]) -> Iterato
     owners = {owner for pod in pods for owner in pod.owners}
     for kind in (kinds.REPLICA_SET, kinds.CONTROLLER_REVISION):
         listed = cluster.each(kind, namespace, needed=False)
-        yield from (trim_revision(kind.name, each) for each in listed if owners_of(each) & owners)
+        yield from (each for each in listed if owners_of(each) & owners)
 
 
 def _subject(event: Object) -> Reference:
