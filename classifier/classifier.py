@@ -4,6 +4,10 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from classifier.catalog import Catalog
+from classifier.changes.comparing import Background, compare
+from classifier.changes.openings import OpeningOf
+from classifier.changes.profiles import profiles_of
+from classifier.changes.rollouts import lead_with_undo
 from classifier.failures.depth import (
     is_symptom,
 )
@@ -35,20 +39,32 @@ class Classifier:
             catalog, self._second_opinion and self._second_opinion.with_catalog(catalog), self.stalled_after
         )
 
-    def cases(self, courses: Mapping[str, Course], life: Life) -> list[Case]:
-        """Takes the courses of one workload's incidents, by fingerprint."""
+    def cases(
+        self,
+        courses: Mapping[str, Course],
+        life: Life,
+        background: Background | None = None,
+        good: Background | None = None,
+    ) -> list[Case]:
+        """Takes the courses of one workload's incidents, by fingerprint. See `compare` for the backgrounds."""
         cases = cases_of(courses, life, self.catalog)
         for found in cases:
             if self._second_opinion and _is_open_question(found):
                 name_cause(found.incident, found.lead, self._second_opinion.judge(found.sample.text), self.catalog)
+        if cases:
+            compare(cases, background or Background(profiles_of(life), lambda _: None), life.pods, self.catalog, good)
         return cases
 
-    def classify(self, life: Life) -> list[Case]:
+    def classify(
+        self, life: Life, opening_of: OpeningOf = lambda _: None, good: Background | None = None
+    ) -> list[Case]:
         """Takes the whole life of one workload."""
-        return self.cases(courses_of(group(life, self.catalog, {}), {}), life)
+        courses = courses_of(group(life, self.catalog, {}), {})
+        return self.cases(courses, life, Background(profiles_of(life), opening_of), good) if courses else []
 
     def correct(self, found: Case, cause_id: str) -> None:
         name_cause(found.incident, found.lead, Verdict(cause_id, "user", 1.0), self.catalog)
+        lead_with_undo(found.incident)
 
 
 def _is_open_question(found: Case) -> bool:

@@ -13,6 +13,7 @@ from classifier.classifier import Classifier
 from classifier.records import Tally
 from ingest.chunk import workload_of
 from ingest.timestamps import from_datetime
+from store.baselines.profiles import copy_openings
 from store.baselines.tables import openings, profiles
 from store.database import locks
 from store.database import tables as t
@@ -68,6 +69,7 @@ def _drop_logs(engine: sa.Engine, policy: Policy, now: datetime) -> date:
     for day in days:
         if day >= needed or (day >= (now - policy.logs).date() and not _is_too_big(engine, policy)):
             return min(day, needed)
+        copy_openings(engine, day)
         partitions.drop_partition(engine, day)
         log.info("Dropped the logs that arrived on %s", day)
     return needed

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from classifier.catalog.templates import inert
-from classifier.incidents.incident import Incident, Revision, Rollout
 from classifier.reading.summary import RunSummary
 from classifier.records import Mark
 from ingest.collectors.kubernetes import DELETED
@@ -41,7 +39,7 @@ class _Pod:
     began: int = 0
     revision: str = ""
     node: str = ""
-    kind: str = ""
+    controller: str = ""
     marks: list[Mark] = field(default_factory=list)
     namesakes: dict[str, _Namesake] = field(default_factory=dict)
     """By uid."""
@@ -66,14 +64,12 @@ class _Pod:
 class Pods:
     def __init__(self, summaries: Sequence[RunSummary]) -> None:
         self._pods: defaultdict[str, _Pod] = defaultdict(_Pod)
-        self._images: dict[str, str] = {}
         self._times: dict[tuple[str, str], list[int]] = {}
         born: dict[tuple[str, str], int] = {}
         for summary in summaries:
-            if summary.began and summary.origin.revision:
+            if summary.began and summary.run.pod and summary.origin.revision:
                 key = (summary.run.pod, summary.origin.revision)
                 born[key] = min(born.get(key, summary.began), summary.began)
-        # What Kubernetes says of an image comes last, so that a sidecar's does not stand for the pod's.
         for summary in sorted(
             summaries, key=lambda summary: (summary.from_kubernetes, summary.began, summary.run.instance)
         ):
@@ -84,16 +80,9 @@ class Pods:
                 self._times.setdefault((summary.run.pod, mark.kind), []).append(mark.time)
                 if mark.kind in ("ready", "stops") or "phase" in mark.facts:
                     pod.note(summary, mark)
-            if origin.revision and origin.image:
-                self._images[origin.revision] = origin.image
-            if origin.revision and (began := born.get((summary.run.pod, origin.revision), 0)) >= pod.began:
-                pod.began, pod.revision, pod.kind = began, origin.revision, origin.kind
-        newest_pods = sorted(self._pods.values(), key=lambda pod: (pod.began, pod.revision), reverse=True)
-        if self.ready or self.unready:
-            # An undo deletes the newest pods, and may leave the old ones as they are.
-            newest_pods.sort(key=lambda pod: pod.readiness() == "going")
-        earlier = [revision for (_, revision), _ in sorted(born.items(), key=lambda item: item[1], reverse=True)]
-        self._revisions = list(dict.fromkeys([*(pod.revision for pod in newest_pods if pod.revision), *earlier]))
+            began = born.get((summary.run.pod, origin.revision), 0)
+            if summary.run.pod and origin.revision and began >= pod.began:
+                pod.began, pod.revision, pod.controller = began, origin.revision, origin.controller or origin.workload
 
     @property
     def names(self) -> list[str]:
@@ -130,9 +119,20 @@ class Pods:
         namesake = self._pods[pod].at(time)
         return bool(namesake and namesake.deleted and namesake.readiness(time) == "going")
 
-    def is_superseded(self, pod: str) -> bool:
-        revision = self._pods[pod].revision
-        return bool(revision) and revision != self._revisions[0]
+    def revisions(self, controller: str) -> list[str]:
+        """Gives those that a controller's pods have, the current one first."""
+        own = [pod for pod in self._pods.values() if pod.revision and pod.controller == controller]
+        # An undo deletes the newest pods, and may leave the old ones as they are.
+        own.sort(key=lambda pod: (pod.readiness() != "going", pod.began, pod.revision), reverse=True)
+        return list(dict.fromkeys(pod.revision for pod in own))
+
+    def of_revision(self, controller: str, revision: str) -> set[str]:
+        return {name for name, pod in self._pods.items() if (pod.controller, pod.revision) == (controller, revision)}
+
+    def is_superseded(self, name: str) -> bool:
+        """Says whether a pod is going away, and its controller has moved on to another revision."""
+        pod = self._pods[name]
+        return bool(pod.revision) and pod.readiness() == "going" and pod.revision != self.revisions(pod.controller)[0]
 
     @property
     def unready(self) -> int:
@@ -142,19 +142,5 @@ class Pods:
     def ready(self) -> int:
         return sum(pod.readiness() == "ready" for pod in self._pods.values())
 
-    def rollout(self, failing: set[str], incident: Incident) -> Rollout | None:
-        failed = {self._pods[name].revision for name in failing} - {""}
-        if not failed:
-            return None
-        revisions = []
-        for revision in self._revisions[:5]:
-            pods = {name: pod for name, pod in self._pods.items() if pod.revision == revision}
-            counted = [name for name, pod in pods.items() if pod.readiness() != "going" or name in failing]
-            image, superseded = self._images.get(revision), revision != self._revisions[0]
-            revisions.append(Revision(revision, image, len(failing & pods.keys()), len(counted), superseded))
-        good = next((revision for revision in revisions[1:] if revision.name not in failed), None)
-        kind = next((self._pods[name].kind for name in sorted(failing) if self._pods[name].kind), "")
-        undo = None
-        if kind and good and failed == {self._revisions[0]}:
-            undo = f"kubectl rollout undo -n {inert(incident.namespace)} {kind}/{inert(incident.workload)}"
-        return Rollout(revisions, good.image if good else None, undo)
+    def rollout(self, *_: object) -> None:
+        """`classifier.changes.rollouts` works it out. This goes with its last caller."""

@@ -4,6 +4,8 @@ Each Event, and each statement about a pod or node, is a run of its own, named s
 """
 
 import json
+import re
+import zlib
 from array import array
 from collections.abc import Iterator, Mapping
 from datetime import datetime
@@ -15,21 +17,23 @@ import msgspec
 from ingest import bounds, timestamps
 from ingest.chunk import NODE_PREFIX, Chunk, Origin, Run, digest_of
 from ingest.cleaning import clean_lines, clean_name, encode
+from ingest.container_specs import settings_of, setup_of
 from ingest.errors import BadInput, TooLarge
-from ingest.limits import MAX_ITEMS, MAX_LINE_BYTES, MAX_RUNS
+from ingest.limits import MAX_LINE_BYTES, MAX_RUNS
+from ingest.naming.owners import NUMBERED_KINDS, REVISION_HASH
 from ingest.naming.workloads import pod_origin, workload_of_name
+from ingest.objects import Object, objects_at, value_at
 
 KUBERNETES_PREFIX = "kubernetes:"
 """Starts the `instance` of every run made here."""
 EVENT_PREFIX = f"{KUBERNETES_PREFIX}event "
 GPU_RESOURCE = "nvidia.com/gpu"
-SHM_PATH = "/dev/shm"
+NUMBER_ANNOTATIONS = ("deployment.kubernetes.io/revision", "rollout.argoproj.io/revision")
 DELETED = "deleted"
 """The topic of the statement that a pod is going, or gone."""
 _DELETED_TEXT = "Pod is being deleted"
 _ROUTINE_WAITS = {"ContainerCreating", "PodInitializing", ""}
 
-Object = Mapping[str, Any]
 _Name = Annotated[str, msgspec.Meta(pattern=r"^[\w.-]{0,253}$")]
 
 
@@ -73,11 +77,11 @@ def read_object(value: Object, cluster: str, received: int) -> list[Chunk]:
 
 
 def statements_of(value: Object, cluster: str, received: int) -> Iterator[Chunk]:
-    """Reads a Pod, Node or Event, a list of them, or a watch notification. Other kinds say nothing."""
+    """Reads a Pod, Node, Event or revision, a list of them, or a watch notification. Other kinds say nothing."""
     if isinstance(inner := value.get("object"), dict):
         # A pod that is removed at once may never have been marked for deletion.
         if value.get("type") == "DELETED" and isinstance(inner.get("metadata"), dict):
-            deleted = _get(inner, "metadata", "deletionTimestamp") or timestamps.to_datetime(received).isoformat()
+            deleted = value_at(inner, "metadata", "deletionTimestamp") or timestamps.to_datetime(received).isoformat()
             inner = inner | {"metadata": inner["metadata"] | {"deletionTimestamp": deleted}}
         yield from statements_of(inner, cluster, received)
     elif isinstance(value.get("items"), list):
@@ -91,6 +95,8 @@ def statements_of(value: Object, cluster: str, received: int) -> Iterator[Chunk]
         yield from _pod(value, cluster, received)
     elif value.get("kind") == "Node":
         yield from _node(value, cluster, received)
+    elif value.get("kind") in ("ReplicaSet", "ControllerRevision"):
+        yield from _revision(value["kind"], value, cluster, received)
 
 
 def read_census(body: bytes) -> Census:
@@ -108,7 +114,7 @@ def pod_gone(pod: Run, origin: Origin, received: int) -> Chunk:
 
 def gpus_of(node: Object) -> tuple[int, int]:
     """Gives how many are allocatable, and how many there are."""
-    counts = [str(_get(node, "status", key, GPU_RESOURCE) or 0) for key in ("allocatable", "capacity")]
+    counts = [str(value_at(node, "status", key, GPU_RESOURCE) or 0) for key in ("allocatable", "capacity")]
     is_plain = all(count.isdecimal() and len(count) < 9 for count in counts)
     return (int(counts[0]), int(counts[1])) if is_plain else (0, 0)
 
@@ -118,20 +124,9 @@ def statement(subject: str, **fields: object) -> str:
     return f"{subject}: " + " ".join(f"{key}={value}" for key, value in fields.items() if value not in (None, ""))
 
 
-def _get(value: object, *path: str) -> Any:
-    for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
 def _is_of_job(pod: Mapping[str, Any]) -> bool:
     """A server's pod also ends as Succeeded, when it is deleted and stops in order."""
-    return any(_get(owner, "kind") == "Job" for owner in _each(pod, "metadata", "ownerReferences"))
-
-
-def _each(value: object, *path: str) -> list[Object]:
-    items = _get(value, *path)
-    return [item for item in items[:MAX_ITEMS] if isinstance(item, dict)] if isinstance(items, list) else []
+    return any(value_at(owner, "kind") == "Job" for owner in objects_at(pod, "metadata", "ownerReferences"))
 
 
 def _line(run: Run, origin: Origin, text: str, time: int, received: int, serial: int = 0) -> Chunk:
@@ -143,18 +138,20 @@ def _line(run: Run, origin: Origin, text: str, time: int, received: int, serial:
 def _event(event: Object, cluster: str, received: int) -> Chunk:
     subject = event.get("involvedObject") or event["regarding"]
     kind, name = clean_name(subject.get("kind")), clean_name(subject.get("name"))
-    counts = (_get(event, "series", "count"), event.get("count"), event.get("deprecatedCount"))
+    counts = (value_at(event, "series", "count"), event.get("count"), event.get("deprecatedCount"))
     count = next((value for value in counts if isinstance(value, int) and 0 < value < 2**31), 1)
     times = (
-        _get(event, "series", "lastObservedTime"),
+        value_at(event, "series", "lastObservedTime"),
         *(event.get(key) for key in ("lastTimestamp", "deprecatedLastTimestamp", "eventTime")),
-        _get(event, "metadata", "creationTimestamp"),
+        value_at(event, "metadata", "creationTimestamp"),
     )
     time = next(filter(None, (timestamps.from_value(value, received) for value in times)), 0)
     message = event.get("message") or event.get("note") or ""
-    uid = clean_name(_get(event, "metadata", "uid") or _get(event, "metadata", "name") or f"{event['reason']} {time}")
+    uid = clean_name(
+        value_at(event, "metadata", "uid") or value_at(event, "metadata", "name") or f"{event['reason']} {time}"
+    )
     container = clean_name(subject.get("fieldPath")).partition("{")[2].rstrip("}")
-    node = clean_name(_get(event, "source", "host") or _get(event, "deprecatedSource", "host"))
+    node = clean_name(value_at(event, "source", "host") or value_at(event, "deprecatedSource", "host"))
     if kind == "Node":
         run, origin = Run(cluster, instance=f"{EVENT_PREFIX}{uid}"), Origin(NODE_PREFIX + name, node=name)
     else:
@@ -167,34 +164,38 @@ def _event(event: Object, cluster: str, received: int) -> Chunk:
 
 
 def _pod(pod: Object, cluster: str, received: int) -> Iterator[Chunk]:
-    name, namespace, uid = (clean_name(_get(pod, "metadata", key)) for key in ("name", "namespace", "uid"))
-    containers = _each(pod, "spec", "containers") + _each(pod, "spec", "initContainers")
+    name, namespace, uid = (clean_name(value_at(pod, "metadata", key)) for key in ("name", "namespace", "uid"))
+    containers = objects_at(pod, "spec", "containers") + objects_at(pod, "spec", "initContainers")
     origin = pod_origin(
         name or "unnamed",
-        _get(pod, "metadata", "labels"),
-        _get(pod, "metadata", "ownerReferences"),
-        node=clean_name(_get(pod, "spec", "nodeName")),
+        value_at(pod, "metadata", "labels"),
+        value_at(pod, "metadata", "ownerReferences"),
+        node=clean_name(value_at(pod, "spec", "nodeName")),
         image=clean_name(containers[0].get("image")) if containers else "",
         uid=uid,
     )
+    origins = {
+        clean_name(spec.get("name")): msgspec.structs.replace(origin, image=clean_name(spec.get("image")))
+        for spec in containers
+    }
     for container, topic, text, when in _pod_statements(pod, containers):
         run = Run(cluster, namespace, name, container, clean_name(f"{KUBERNETES_PREFIX}{uid} {topic}"))
         time = timestamps.from_value(when, received)
-        grace = _get(pod, "metadata", "deletionGracePeriodSeconds")
+        grace = value_at(pod, "metadata", "deletionGracePeriodSeconds")
         if topic == DELETED and isinstance(grace, int) and 0 < grace * timestamps.SECOND < time:
             time -= grace * timestamps.SECOND  # The timestamp is the deadline, and not when it was asked to go.
-        yield _line(run, origin, text, time, received)
+        yield _line(run, origins.get(container, origin), text, time, received)
 
 
 def _pod_statements(pod: Object, containers: list[Object]) -> Iterator[tuple[str, str, str, object]]:
     """Gives each statement's container, a topic that is the same when it is said again, its text and its time."""
-    created = _get(pod, "metadata", "creationTimestamp")
+    created = value_at(pod, "metadata", "creationTimestamp")
     yield "", "created", "Pod created", created
-    deleted = _get(pod, "metadata", "deletionTimestamp")
+    deleted = value_at(pod, "metadata", "deletionTimestamp")
     if deleted:
         yield "", DELETED, _DELETED_TEXT, deleted
     changed = created
-    for condition in _each(pod, "status", "conditions"):
+    for condition in objects_at(pod, "status", "conditions"):
         kind, holds, when = (
             condition.get("type"),
             condition.get("status") == "True",
@@ -213,30 +214,33 @@ def _pod_statements(pod: Object, containers: list[Object]) -> Iterator[tuple[str
             changed = when or created
             yield "", f"ready {holds} {when}", "Pod is ready" if holds else "Pod is not ready", when
     # An evicted or failed pod stays listed, but nothing waits for it to be ready.
-    if _get(pod, "status", "phase") in ("Succeeded", "Failed"):
+    if value_at(pod, "status", "phase") in ("Succeeded", "Failed"):
         yield "", "finished", "Pod has finished", changed
-    if _get(pod, "status", "phase") == "Succeeded" and _is_of_job(pod):
+    if value_at(pod, "status", "phase") == "Succeeded" and _is_of_job(pod):
         yield "", "succeeded", "Pod has succeeded", changed
-    for status in _each(pod, "status", "containerStatuses"):
-        if _get(status, "state", "terminated", "exitCode") == 0 and len(containers) > 1:
-            when = _get(status, "state", "terminated", "finishedAt")
+    for status in objects_at(pod, "status", "containerStatuses"):
+        if value_at(status, "state", "terminated", "exitCode") == 0 and len(containers) > 1:
+            when = value_at(status, "state", "terminated", "finishedAt")
             yield "", f"completed {when}", "Pod has done its work", when
-    if reason := _get(pod, "status", "reason"):
-        yield "", "status", statement("Pod status", reason=reason, message=_get(pod, "status", "message")), changed
+    if reason := value_at(pod, "status", "reason"):
+        yield "", "status", statement("Pod status", reason=reason, message=value_at(pod, "status", "message")), changed
     specs = {clean_name(spec.get("name")): spec for spec in containers}
+    statuses = objects_at(pod, "status", "containerStatuses") + objects_at(pod, "status", "initContainerStatuses")
+    by_name = {clean_name(status.get("name")): status for status in statuses}
     for name, spec in specs.items():
-        yield name, "spec", statement(f"Container {name} spec", **_settings(pod, spec)), created
-    for status in _each(pod, "status", "containerStatuses") + _each(pod, "status", "initContainerStatuses"):
-        name = clean_name(status.get("name"))
+        yield name, "spec", statement(f"Container {name} spec", **settings_of(pod, spec)), created
+        for setup in setup_of(pod, spec, by_name.get(name, {})):
+            yield name, f"setup_{_hash(setup)}", f"Container {name} is set up with: {setup}", created
+    for name, status in by_name.items():
         for state in ("lastState", "state"):
-            ended = _get(status, state, "terminated")
+            ended = value_at(status, state, "terminated")
             if isinstance(ended, dict) and not (deleted and _ended_by_deletion(state, ended)):
                 topic = f"ended {ended.get('containerID') or ended.get('startedAt')}"
                 yield name, topic, _termination(pod, specs.get(name, {}), name, ended), ended.get("finishedAt")
-        waiting = _get(status, "state", "waiting")
+        waiting = value_at(status, "state", "waiting")
         if isinstance(waiting, dict) and str(waiting.get("reason", "")) not in _ROUTINE_WAITS:
             text = statement(f"Container {name} waiting", reason=waiting["reason"], message=waiting.get("message"))
-            when = _get(status, "lastState", "terminated", "finishedAt") or changed
+            when = value_at(status, "lastState", "terminated", "finishedAt") or changed
             yield name, f"waiting {waiting['reason']} {status.get('restartCount')}", text, when
 
 
@@ -246,7 +250,7 @@ def _ended_by_deletion(state: str, ended: Object) -> bool:
 
 
 def _termination(pod: Object, spec: Object, name: str, ended: Object) -> str:
-    settings = _settings(pod, spec)
+    settings = settings_of(pod, spec)
     return statement(
         f"Container {name} terminated",
         reason=ended.get("reason"),
@@ -256,30 +260,34 @@ def _termination(pod: Object, spec: Object, name: str, ended: Object) -> str:
     )
 
 
-def _settings(pod: Object, spec: Object) -> dict[str, object]:
-    mounts = _each(spec, "volumeMounts")
-    mounted = {clean_name(each.get("name")) for each in mounts if each.get("mountPath") in (SHM_PATH, f"{SHM_PATH}/")}
-    volumes = [volume for volume in _each(pod, "spec", "volumes") if clean_name(volume.get("name")) in mounted]
-    return {
-        "memory_limit": clean_name(_get(spec, "resources", "limits", "memory")),
-        "shm": (clean_name(_get(volumes[0], "emptyDir", "sizeLimit")) or "unlimited") if volumes else "default",
-        "image": clean_name(spec.get("image")),
-        "startup_probe": "yes" if isinstance(spec.get("startupProbe"), dict) else "no",
-        "probe": _probe(spec.get("livenessProbe")),
-    }
+def _revision(kind: str, found: Object, cluster: str, received: int) -> Iterator[Chunk]:
+    """A ReplicaSet or a ControllerRevision has the number that an undo goes to. Its pods do not."""
+    name, namespace, uid = (clean_name(value_at(found, "metadata", key)) for key in ("name", "namespace", "uid"))
+    labels, owners = value_at(found, "metadata", "labels"), value_at(found, "metadata", "ownerReferences")
+    if kind == "ReplicaSet":
+        numbers = (value_at(found, "metadata", "annotations", key) for key in NUMBER_ANNOTATIONS)
+        number, owners = next(filter(None, numbers), None), [{"kind": kind, "name": name}]
+    else:
+        # A StatefulSet's pods are labelled with their revision's whole name, and a DaemonSet's with its own label.
+        number, labels = found.get("revision"), {REVISION_HASH: name} | (labels if isinstance(labels, dict) else {})
+    origin = pod_origin(name, labels, owners)
+    if origin.kind not in NUMBERED_KINDS or not re.fullmatch(r"[1-9][0-9]{0,17}", str(number)):
+        return
+    # An undo gives a revision a new number. Each is a topic of its own, as nothing says when it was given.
+    topic, text = f"number{number}", f"Revision is numbered {number}"
+    when = value_at(found, "metadata", "creationTimestamp")
+    if deleted := value_at(found, "metadata", "deletionTimestamp"):
+        topic, text, when = f"pruned{number}", f"Revision {number} left the history", deleted
+    run = Run(cluster, namespace, instance=clean_name(f"{KUBERNETES_PREFIX}{uid} {topic}_{_hash(name)}"))
+    yield _line(run, origin, text, timestamps.from_value(when, received), received)
 
 
-def _probe(probe: object) -> str:
-    if not isinstance(probe, dict):
-        return ""
-    kind = next((key for key in ("tcpSocket", "grpc", "exec") if key in probe), "")
-    action = kind or f"http-get {_get(probe, 'httpGet', 'path') or '/'}"
-    delay, period = probe.get("initialDelaySeconds", 0), probe.get("periodSeconds", 10)
-    return f"{action} delay={delay}s period={period}s failures={probe.get('failureThreshold', 3)}"
+def _hash(text: str) -> str:
+    return f"{zlib.crc32(encode(text)):08x}"
 
 
 def _node(node: Object, cluster: str, received: int) -> Iterator[Chunk]:
-    name = clean_name(_get(node, "metadata", "name"))
+    name = clean_name(value_at(node, "metadata", "name"))
     allocatable, capacity = gpus_of(node)
     if allocatable < capacity:
         run = Run(cluster, instance=clean_name(f"{KUBERNETES_PREFIX}gpus {allocatable}/{capacity} {name}"))

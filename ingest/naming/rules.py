@@ -29,7 +29,7 @@ class Rules:
         if origin.basis is not Basis.OVERRIDE:
             for rule, name in self._names:
                 if _matches(rule, run, origin):
-                    return msgspec.structs.replace(origin, workload=name, basis=Basis.OVERRIDE, kind="")
+                    return msgspec.structs.replace(origin, workload=name, basis=Basis.OVERRIDE)
         return origin
 
     def _keeps(self, run: Run, origin: Origin) -> bool:

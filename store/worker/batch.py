@@ -14,6 +14,7 @@ from classifier.starts.traffic import beats_in
 from ingest.chunk import Workload, workload_of
 from ingest.collectors.kubernetes import KUBERNETES_PREFIX
 from ingest.timestamps import MINUTE
+from store.baselines.openings import outdate_openings
 from store.incidents.succession import Moves, moves_in
 from store.worker import runs as run_store
 from store.worker import volumes
@@ -90,6 +91,8 @@ def read_batch(connection: sa.Connection, tasks: list[Task], windows: Windows, c
     new_logs = [run_id for run_id in first_seen if not runs[run_id][0].instance.startswith(KUBERNETES_PREFIX)]
     for run_id, time in run_store.predecessors_ends(connection, new_logs).items() if new_logs else ():
         news.note(workload_of(*runs[run_id]), runs[run_id][0].pod, time)
+    earliest = {run_id: min(task.place.order_time for task in own) for run_id, own in by_run.items()}
+    news.stale.update(workload_of(*runs[run_id]) for run_id in outdate_openings(connection, earliest))
     _note_corrections(connection, news, corrected, runs)
     note_changes(connection, news.changes)
     # Requests never stop, so when many workloads have incidents, their counts are brought up to date less often.

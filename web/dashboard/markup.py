@@ -8,8 +8,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from classifier.changes import wording as changes
 from classifier.incidents import wording
-from classifier.incidents.incident import OVER, Incident
+from classifier.incidents.incident import Incident
 from web.dashboard.formats import headline
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
@@ -72,7 +73,6 @@ def as_markdown(incident: Incident, link: str = "") -> str:
         "When": " to ".join(dict.fromkeys(moments)),
         "Link": f"<{link}>" if link else "",
     }
-    undo = incident.condition not in OVER and incident.rollout and incident.rollout.undo
     parts = [
         f"## {_span(incident.title)}",
         "\n".join(f"- **{name}:** {value}" for name, value in facts.items() if value),
@@ -81,10 +81,19 @@ def as_markdown(incident: Incident, link: str = "") -> str:
         _block("\n".join(line.text for line in incident.evidence)),
         incident.symptoms and "### Symptoms\n\n" + _block("\n".join(incident.symptoms)),
         "### Fix",
-        undo and "Only the newest revision fails. To go back:\n\n" + _block(undo),
         incident.remedy,
+        *_what_changed(incident),
     ]
     return "\n\n".join(part for part in parts if part) + "\n"
+
+
+def _what_changed(incident: Incident) -> list[str]:
+    if not incident.comparison:
+        return []
+    lines = [changes.verdict(incident), *(f"  {changes.as_line(each)}" for each in incident.changes or ())]
+    for sentence, logged in changes.of_its_log(incident.comparison):
+        lines += [sentence, *(f"  {line}" for line in logged)]
+    return ["### What changed", _block("\n".join(lines))]
 
 
 def _fence(text: str, shortest: int) -> str:

@@ -1,6 +1,7 @@
 """`whydown watch`"""
 
 import logging
+import os
 import re
 import threading
 from importlib.util import find_spec
@@ -29,6 +30,12 @@ def watch(
         typer.Option("--namespace", "-n", metavar="NAME", help="Repeat it, or use commas.", show_default="all"),
     ] = None,
     nodes: Annotated[bool, typer.Option(help="Whether to follow nodes, which takes a ClusterRole.")] = True,
+    revisions: Annotated[
+        bool, typer.Option(help="Whether to follow ReplicaSets and ControllerRevisions, for the number in an undo.")
+    ] = True,
+    arguments: Annotated[
+        bool, typer.Option("--arguments", help="Also send containers' commands and arguments, masked.")
+    ] = False,
     kubeconfig: Annotated[
         Path | None, typer.Option(metavar="FILE", help="By default kubectl's, or in a pod its service account.")
     ] = None,
@@ -50,12 +57,19 @@ def watch(
     logging.getLogger("whydown").setLevel(logging.INFO)
 
     from whydown.client import ServerError
+    from whydown.environment import masker_from_environment
     from whydown.watching.api import Api, ApiError
+    from whydown.watching.selection import Selection
     from whydown.watching.watcher import sources_of, watch_cluster
 
-    server = client_or_fail(url, token, ca_file)
     try:
-        watch_cluster(lambda: Api(kubeconfig, context), sources_of(namespaces, nodes=nodes), server, cluster, stop)
+        selection = Selection(arguments=masker_from_environment(os.environ) if arguments else None)
+    except ValueError as error:
+        fail(error)
+    server = client_or_fail(url, token, ca_file)
+    sources = sources_of(namespaces, nodes=nodes, revisions=revisions)
+    try:
+        watch_cluster(lambda: Api(kubeconfig, context), sources, selection, server, cluster, stop)
     except ApiError as error:
         fail(error)
     except ServerError as error:

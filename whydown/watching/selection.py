@@ -4,9 +4,10 @@ import time
 from collections.abc import Callable
 
 from ingest.collectors.kubernetes import gpus_of
+from ingest.masking.masker import Masker
 from ingest.naming.rules import EXCLUDE_LABEL
-from whydown.watching.api import Object
-from whydown.watching.trimming import trim_event, trim_node, trim_pod
+from whydown.watching.api import REVISION_KINDS, Object
+from whydown.watching.trimming import trim_event, trim_node, trim_pod, trim_revision
 
 PLUGIN_RESTART_SECONDS = 120
 _MOST_EXCLUDED = 20_000
@@ -14,8 +15,10 @@ _ROUTINE_REASONS = {"Pulling", "Pulled", "Created", "Started"}
 
 
 class Selection:
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, clock: Callable[[], float] = time.monotonic, *, arguments: Masker | None = None) -> None:
+        """With a masker for them, containers' arguments are sent too."""
         self._clock = clock
+        self._arguments = arguments
         self._excluded: dict[str, None] = {}
         self._without_gpus_since: dict[str, float] = {}
 
@@ -25,6 +28,8 @@ class Selection:
             return self._pod(found)
         if resource == "nodes":
             return self._node(found, deleted)
+        if resource in REVISION_KINDS:
+            return None if _is_excluded(found) else trim_revision(REVISION_KINDS[resource], found)
         return None if deleted else self._event(found)
 
     def excludes(self, pod_uid: str) -> bool:
@@ -34,8 +39,8 @@ class Selection:
     def _pod(self, pod: Object) -> Object | None:
         uid = pod["metadata"]["uid"]
         self._excluded.pop(uid, None)
-        if (pod["metadata"].get("labels") or {}).get(EXCLUDE_LABEL) != "true":
-            return trim_pod(pod)
+        if not _is_excluded(pod):
+            return trim_pod(pod, self._arguments)
         # A pod's Events outlive it, so its uid stays here after deletion, until the table is full.
         self._excluded[uid] = None
         if len(self._excluded) > _MOST_EXCLUDED:
@@ -58,3 +63,7 @@ class Selection:
         # The kubelet reports a probe's kill and an image's back-off as Normal.
         telling = kind in ("Pod", "PersistentVolumeClaim") and event.get("reason") not in _ROUTINE_REASONS
         return trim_event(event) if event.get("type") == "Warning" or telling else None
+
+
+def _is_excluded(found: Object) -> bool:
+    return (found["metadata"].get("labels") or {}).get(EXCLUDE_LABEL) == "true"

@@ -2,36 +2,41 @@
 
 from typing import Any
 
-from ingest.collectors.kubernetes import GPU_RESOURCE, SHM_PATH
+from ingest.collectors.kubernetes import GPU_RESOURCE, NUMBER_ANNOTATIONS
+from ingest.container_specs import MASKED_ARGUMENTS, SHM_PATH
+from ingest.masking.masker import Masker
 from whydown.watching.api import Object
+from whydown.watching.arguments import masked_arguments
 
 _WHOLE = True
 _PRESENCE: Object = {}
 _PROBE = {
-    "httpGet": {"path": lambda path: path.partition("?")[0]},
-    **dict.fromkeys(("tcpSocket", "grpc", "exec"), _PRESENCE),
-    **dict.fromkeys(("initialDelaySeconds", "periodSeconds", "failureThreshold"), _WHOLE),
+    "httpGet": {"path": lambda path: path.partition("?")[0], "port": _WHOLE},
+    **{kind: {"port": _WHOLE} for kind in ("tcpSocket", "grpc")},
+    "exec": _PRESENCE,
+    **dict.fromkeys(("initialDelaySeconds", "periodSeconds", "timeoutSeconds", "failureThreshold"), _WHOLE),
 }
 _CONTAINER = {
     "name": _WHOLE,
     "image": _WHOLE,
-    "resources": {"limits": {"memory": _WHOLE}},
-    "livenessProbe": _PROBE,
-    "startupProbe": _PROBE,
+    "resources": {"limits": _WHOLE, "requests": _WHOLE},
+    **dict.fromkeys(("startupProbe", "livenessProbe", "readinessProbe"), _PROBE),
+    "env": {"name": _WHOLE},
     "volumeMounts": {"name": _WHOLE, "mountPath": _WHOLE},
 }
 _STATE = {
     "waiting": {"reason": _WHOLE, "message": _WHOLE},
     "terminated": dict.fromkeys(("reason", "message", "exitCode", "startedAt", "finishedAt", "containerID"), _WHOLE),
 }
-_CONTAINER_STATUS = {"name": _WHOLE, "restartCount": _WHOLE, "state": _STATE, "lastState": _STATE}
+_CONTAINER_STATUS = {"name": _WHOLE, "imageID": _WHOLE, "restartCount": _WHOLE, "state": _STATE, "lastState": _STATE}
 _IDENTITY = dict.fromkeys(("name", "namespace", "uid", "creationTimestamp"), _WHOLE)
+_METADATA = {
+    **_IDENTITY,
+    **dict.fromkeys(("labels", "deletionTimestamp", "deletionGracePeriodSeconds"), _WHOLE),
+    "ownerReferences": {"kind": _WHOLE, "name": _WHOLE},
+}
 _POD = {
-    "metadata": {
-        **_IDENTITY,
-        **dict.fromkeys(("labels", "deletionTimestamp", "deletionGracePeriodSeconds"), _WHOLE),
-        "ownerReferences": {"kind": _WHOLE, "name": _WHOLE},
-    },
+    "metadata": _METADATA,
     "spec": {
         "nodeName": _WHOLE,
         "containers": _CONTAINER,
@@ -45,6 +50,7 @@ _POD = {
         "initContainerStatuses": _CONTAINER_STATUS,
     },
 }
+_REVISION = {"metadata": _METADATA | {"annotations": dict.fromkeys(NUMBER_ANNOTATIONS, _WHOLE)}, "revision": _WHOLE}
 _NODE = {"metadata": _IDENTITY, "status": dict.fromkeys(("capacity", "allocatable"), {GPU_RESOURCE: _WHOLE})}  # noqa: RUF024
 _EVENT = {
     "metadata": _IDENTITY,
@@ -54,7 +60,8 @@ _EVENT = {
 }
 
 
-def trim_pod(pod: Object) -> Object:
+def trim_pod(pod: Object, arguments: Masker | None = None) -> Object:
+    """With a masker for them, the containers' arguments are sent too."""
     trimmed = {"kind": "Pod", **_pick(pod, _POD)}
     spec = trimmed.setdefault("spec", {})
     shm_volumes = set()
@@ -63,7 +70,15 @@ def trim_pod(pod: Object) -> Object:
         container["volumeMounts"] = mounts
         shm_volumes |= {mount["name"] for mount in mounts}
     spec["volumes"] = [volume for volume in spec.get("volumes", ()) if volume["name"] in shm_volumes]
+    if arguments:
+        for kind in ("containers", "initContainers"):
+            for container, whole in zip(spec.get(kind, ()), pod["spec"].get(kind) or (), strict=True):
+                container[MASKED_ARGUMENTS] = masked_arguments(whole, arguments)
     return trimmed
+
+
+def trim_revision(kind: str, revision: Object) -> Object:
+    return {"kind": kind, **_pick(revision, _REVISION)}
 
 
 def trim_node(node: Object) -> Object:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 
 from whydown.client import Client, ServerError
-from whydown.watching.api import Api, Source
+from whydown.watching.api import REVISION_KINDS, Api, Source
 from whydown.watching.follower import Follower
 from whydown.watching.outbox import Outbox
 from whydown.watching.selection import Selection
@@ -13,17 +13,23 @@ from whydown.watching.selection import Selection
 log = logging.getLogger(__name__)
 
 
-def sources_of(namespaces: Sequence[str], *, nodes: bool) -> list[Source]:
+def sources_of(namespaces: Sequence[str], *, nodes: bool, revisions: bool) -> list[Source]:
     places = list(dict.fromkeys(namespaces)) or [""]
-    sources = [Source(resource, namespace) for resource in ("pods", "events") for namespace in places]
+    resources = ("pods", "events", *(REVISION_KINDS if revisions else ()))
+    sources = [Source(resource, namespace) for resource in resources for namespace in places]
     return [*sources, Source("nodes")] if nodes else sources
 
 
 def watch_cluster(
-    new_api: Callable[[], Api], sources: Sequence[Source], server: Client, cluster: str | None, stop: threading.Event
+    new_api: Callable[[], Api],
+    sources: Sequence[Source],
+    selection: Selection,
+    server: Client,
+    cluster: str | None,
+    stop: threading.Event,
 ) -> None:
     """Returns after `stop`. Raises ApiError if there are no credentials, and ServerError if the server refuses."""
-    selection, outbox = Selection(), Outbox()
+    outbox = Outbox()
     followers = {source: Follower(new_api(), source, selection, outbox) for source in sources}
     faults: list[Exception] = []
 

@@ -167,7 +167,8 @@ def test_a_bad_rollout_names_the_last_good_image_and_offers_the_undo(site):
         ["6486568f56", "vision:1", 0, 2, True],
     ]
     assert rollout["last_good_image"] == "vision:1"
-    assert rollout["undo"] == "kubectl rollout undo -n ml deployment/vision"
+    assert rollout["undo"].startswith("kubectl rollout undo -n ml deployment/vision --to-revision=")
+    assert f"replicaset/{OLD} " in rollout["undo"]
 
 
 def test_no_undo_is_offered_when_the_old_revision_fails_too(site):
@@ -188,7 +189,8 @@ def test_after_an_undo_the_revision_that_came_back_is_the_current_one(site):
 
 
 def test_pods_of_a_superseded_revision_do_not_reopen_an_incident(site):
-    (incident,) = play(site, failing(POD, 0), say(pod(f"{NEW}-j7k8l", created=30, ready=True, since=40)))
+    replaced = say(pod(f"{NEW}-j7k8l", created=30, ready=True, since=40), pod(deleted=41))
+    (incident,) = play(site, failing(POD, 0), replaced)
     site.patch(incident, status="resolved")
     for name, expected in ((POD, "resolved"), (f"{NEW}-j7k8l", "open")):
         site.send(traceback(), pod=name, life=1, start=None)

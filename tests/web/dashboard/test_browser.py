@@ -39,7 +39,7 @@ def test_a_new_user_loads_the_samples_and_on_a_phone_sees_what_broke_why_and_wha
     for part in (page.get_by_role("heading", level=1), page.locator(".evidence"), command, button(page, "Resolve")):
         expect(part).to_be_in_viewport(ratio=1)
     command.get_by_role("button").click()
-    assert clipboard(page) == "kubectl rollout undo -n samples deployment/speech"
+    assert clipboard(page).startswith("kubectl rollout undo -n samples deployment/speech --to-revision=")
     frame = page.locator(".stack").get_by_text("click/core.py").first
     expect(frame).to_be_hidden()
     page.get_by_text("16 library frames").click()

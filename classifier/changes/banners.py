@@ -1,0 +1,55 @@
+"""Reads versions and settings from the opening of a start."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from classifier.changes.knowledge import Settings, knowledge
+from classifier.changes.openings import Opening
+
+_SECONDS = 1.0
+
+
+class Traits(NamedTuple):
+    """Things that are told together, by name."""
+
+    values: dict[str, str]
+    complete: bool = False
+    """What is not among them was not set. Otherwise it is not known."""
+
+
+@lru_cache(maxsize=256)
+def banner_traits(opening: Opening, *, is_first: bool) -> dict[str, Traits]:
+    """Takes whether the start is its run's first. The keys say which traits are comparable."""
+    values: dict[str, str] = {}
+    for value in knowledge().values:
+        if value.what not in values and (found := _own(value.match, opening, early=value.early or is_first)):
+            values[value.what] = found["value"].strip()
+    traits = {"banner": Traits(values)}
+    for settings in knowledge().settings:
+        if found := _own(settings.within, opening, early=settings.early or is_first):
+            traits[settings.within] = Traits(dict(_pairs(settings, found["settings"])), settings.unset_when_absent)
+    return traits
+
+
+def _own(pattern: str, opening: Opening, *, early: bool) -> "regex.Match[str] | None":
+    """What comes before a banner is looked for there first, as the end of the body may be the next start's."""
+    before = list(_matches(pattern, opening.before)) if early else []
+    return before[-1] if before else next(_matches(pattern, opening.body), None)
+
+
+def _pairs(settings: Settings, text: str) -> Iterator[tuple[str, str]]:
+    for found in _matches(settings.pair, text):
+        if not regex.fullmatch(settings.ignore, found["name"]):
+            value = found["value"].strip()
+            quoted = regex.fullmatch(r"""'([^']*)'|"([^"]*)\"""", value)
+            yield settings.names.get(found["name"], found["name"]), (value[1:-1] if quoted else value) or "(empty)"
+
+
+def _matches(pattern: str, text: str) -> "Iterator[regex.Match[str]]":
+    try:
+        yield from regex.finditer(pattern, text, regex.MULTILINE, timeout=_SECONDS)
+    except TimeoutError:
+        return
