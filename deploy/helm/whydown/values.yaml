@@ -69,6 +69,8 @@ watcher:
   namespaces: []
   # Takes a ClusterRole.
   nodes: true
+  # Also sends containers' commands and arguments, masked, so that a change to them shows.
+  arguments: false
   resources:
     requests: {cpu: 50m, memory: 192Mi}
     limits: {memory: 512Mi}

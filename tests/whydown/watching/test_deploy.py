@@ -83,7 +83,9 @@ def test_no_pod_of_the_chart_feeds_its_log_back(everything):
 def test_the_chart_grants_only_reading(everything):
     rules = [rule for (kind, _), each in everything.items() if kind.endswith("Role") for rule in each["rules"]]
     assert {verb for rule in rules for verb in rule["verbs"]} == {"get", "list", "watch"}
-    assert {name for rule in rules for name in rule["resources"]} == {"pods", "events", "nodes", "namespaces"}
+    assert {name for rule in rules for name in rule["resources"]} == {
+        *("pods", "events", "nodes", "namespaces", "replicasets", "controllerrevisions")
+    }
 
 
 def test_the_daemonset_runs_the_shipped_configuration_on_tainted_nodes_with_a_capped_buffer(everything):

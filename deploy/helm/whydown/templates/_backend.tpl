@@ -1,7 +1,7 @@
 {{/* What the server and the worker share. */}}
 
 {{- define "whydown.backendChecksum" -}}
-checksum/settings: {{ list .Values.causes .Values.alerts .Values.database.url | toJson | sha256sum }}
+checksum/settings: {{ list .Values.alerts .Values.database.url | toJson | sha256sum }}
 {{- end -}}
 
 {{- define "whydown.backendSettings" -}}
@@ -29,8 +29,8 @@ volumeMounts:
   - {name: data, mountPath: /var/lib/whydown}
   # A folder, and no subPath, so that a change to the Secret reaches the running server.
   - {name: tokens, mountPath: /etc/whydown/tokens, readOnly: true}
-  {{- range $file, $_ := .Values.causes }}
-  - {name: causes, mountPath: {{ printf "/etc/whydown/causes/%s" $file | quote }}, subPath: {{ $file | quote }}, readOnly: true}
+  {{- if .Values.causes }}
+  - {name: causes, mountPath: /etc/whydown/causes, readOnly: true}
   {{- end }}
   {{- if or .Values.alerts.file .Values.alerts.existingSecret }}
   - {name: alerts, mountPath: /etc/whydown/alerts, readOnly: true}

@@ -16,6 +16,11 @@ rules:
   - apiGroups: [""]
     resources: {{ toJson .resources }}
     verbs: {{ toJson .verbs }}
+  {{- if .apps }}
+  - apiGroups: [apps]
+    resources: {{ toJson .apps }}
+    verbs: {{ toJson .verbs }}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ $kind }}Binding

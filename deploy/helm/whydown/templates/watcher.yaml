@@ -28,6 +28,9 @@ spec:
             {{- if not $watcher.nodes }}
             - --no-nodes
             {{- end }}
+            {{- if $watcher.arguments }}
+            - --arguments
+            {{- end }}
           {{- include "whydown.container" (list . $watcher) | nindent 10 }}
           env:
             - {name: WHYDOWN_URL, value: {{ include "whydown.url" . | quote }}}
@@ -37,11 +40,12 @@ apiVersion: v1
 kind: ServiceAccount
 metadata: {{- include "whydown.metadata" $component | nindent 2 }}
 {{- $grant := dict "root" . "component" "watcher" "verbs" (list "list" "watch") }}
+{{- $revisions := list "replicasets" "controllerrevisions" }}
 {{- range uniq $watcher.namespaces }}
-{{- include "whydown.grant" (merge (dict "namespace" . "resources" (list "pods" "events")) $grant) }}
+{{- include "whydown.grant" (merge (dict "namespace" . "resources" (list "pods" "events") "apps" $revisions) $grant) }}
 {{- end }}
 {{- $everywhere := concat (ternary (list "pods" "events") list (empty $watcher.namespaces)) (ternary (list "nodes") list $watcher.nodes) }}
 {{- if $everywhere }}
-{{- include "whydown.grant" (merge (dict "resources" $everywhere) $grant) }}
+{{- include "whydown.grant" (merge (dict "resources" $everywhere "apps" (ternary $revisions list (empty $watcher.namespaces))) $grant) }}
 {{- end }}
 {{- end }}
