@@ -4,11 +4,12 @@ from typing import Annotated
 
 import typer
 
-from whydown.cli import alerts, causes, incidents, maintain, scan, serve, ship, token, train, watch
+from whydown.cli import alerts, causes, diagnose, incidents, maintain, scan, serve, ship, token, train, watch
 from whydown.tuning import tune_process
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
+    diagnose.diagnose,
     scan.scan,
     serve.serve,
     ship.ship,
