@@ -12,6 +12,7 @@ from rich.text import Text
 
 from classifier.incidents import wording
 from classifier.incidents.incident import UNKNOWN, Incident
+from whydown.terminal.changes import what_changed
 from whydown.terminal.text import printable
 
 if TYPE_CHECKING:
@@ -115,6 +116,10 @@ def print_incident(console: Console, incident: Incident, headline: wording.Headl
         console.print("\nAlso logged", style="bold")
         for symptom in incident.symptoms:
             console.print(printable(f"  {symptom}"), style="dim", no_wrap=True, overflow="ellipsis")
+    if incident.comparison or incident.severity != "warning":
+        console.print("\nWhat changed", style="bold")
+        for text, indent in what_changed(incident):
+            _print_indented(console, text, indent)
     if incident.meaning:
         console.print("\nWhat it means", style="bold")
         print_markdown(console, incident.meaning)
