@@ -3,6 +3,7 @@
 import ipaddress
 import re
 from collections.abc import Iterable, Sequence
+from typing import Annotated
 
 import msgspec
 
@@ -12,15 +13,16 @@ _IN_CLUSTER = re.compile(r"(?:^|\.)([^.]+\.[^.]+)\.svc(?:\.|$)")
 _POD_OF_STATEFUL_SET = re.compile(r"[\w-]+-\d+")
 # What charts and operators add to a workload's name, to name its Service.
 _SUFFIXES = ("", "-headless", "-svc", "-service", "-predictor")
+Name = Annotated[str, msgspec.Meta(pattern=r"^[\w.:-]{0,253}$")]
 
 
 class Service(msgspec.Struct, frozen=True):
     """As the watcher saw it."""
 
-    namespace: str
-    name: str
-    addresses: list[str]
-    backends: list[str]
+    namespace: Name
+    name: Name
+    addresses: list[Name]
+    backends: list[Name]
     """Its pods' names, without the part that differs from one pod to the next."""
 
     @property
