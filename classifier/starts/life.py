@@ -91,6 +91,13 @@ class Life:
         worked = max(ready, success if success >= time - EPISODE_GAP else 0)
         return bool(worked) and worked >= began and worked > stopped
 
+    def is_sidecar(self, pod: str, container: str, since: int) -> bool:
+        """Says whether a container is no server, and another of its pod has answered requests since a time."""
+        own = [start for start in self.starts_by_pod.get(pod, ()) if start.summary.run.container == container]
+        if not (container and since) or any(start.is_server or start.was_ready for start in own):
+            return False
+        return self.signs("success", pod).first_from(since) is not None
+
     def good_start_before(self, time: int) -> GoodStart:
         """Gives the last start that became ready, or an empty one."""
         good = [self._earlier, *(GoodStart(start.began.time, start.took) for start in self.starts if start.took)]

@@ -15,6 +15,7 @@ from kubernetes import client, config
 Object = dict[str, Any]
 REVISION_KINDS = {"replicasets": "ReplicaSet", "controllerrevisions": "ControllerRevision"}
 """By resource. They number the revisions of workloads."""
+_GROUPS = dict.fromkeys(REVISION_KINDS, "apps") | {"endpointslices": "discovery.k8s.io"}
 _PAGE_SIZE = 250
 _WATCH_SECONDS = (240, 300)
 _CONNECT_SECONDS = 10
@@ -29,7 +30,7 @@ class Source(NamedTuple):
 
     @property
     def group(self) -> str:
-        return "apps" if self.resource in REVISION_KINDS else ""
+        return _GROUPS.get(self.resource, "")
 
     @property
     def path(self) -> str:

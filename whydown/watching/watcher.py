@@ -9,6 +9,7 @@ from whydown.watching.api import REVISION_KINDS, Api, Source
 from whydown.watching.follower import Follower
 from whydown.watching.outbox import Outbox
 from whydown.watching.selection import Selection
+from whydown.watching.services import report_services
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +46,9 @@ def watch_cluster(
 
     for source in sources:
         threading.Thread(target=follow, args=(source,), name=str(source), daemon=True).start()
+        if source.resource == "pods":
+            arguments = new_api(), source.namespace, server, cluster, stop
+            threading.Thread(target=report_services, args=arguments, name="services", daemon=True).start()
     try:
         outbox.send(server, cluster, selection.excludes, stop)
     except ServerError as error:
