@@ -6,7 +6,7 @@ from classifier.catalog import Cause
 from classifier.incidents.incident import Condition, Impact
 from classifier.incidents.recovery import is_of_one_model, mended, own_successes, recovery_of
 from classifier.records import EPISODE_GAP, LASTING, EpisodeRecord, Moment, Victim
-from classifier.starts.life import Life, Wait
+from classifier.starts.life import LONGEST_BACK_OFF, Life, Wait
 from classifier.starts.stalls import HUNG
 from ingest.timestamps import MINUTE
 
@@ -108,6 +108,8 @@ def _while_failing(episode: EpisodeRecord, victims: list[Victim], life: Life) ->
 
 def _lives_on(victim: Victim, episode: EpisodeRecord, life: Life) -> bool:
     """What died was only a part of the server: it has answered since, or Kubernetes goes on finding it ready."""
+    if life.is_sidecar(victim.pod, victim.container, max(episode.start, victim.last.time - LONGEST_BACK_OFF)):
+        return True
     readiness = life.pods.readiness(victim.pod)
     if readiness != "unready" and next(own_successes(victim, episode, life).after(victim.last), None):
         return True
