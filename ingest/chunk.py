@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from ingest.flaws import Flaw
 from ingest.timestamps import horizon
 
 DEFAULT_CLUSTER = "default"
@@ -94,6 +95,7 @@ class Chunk(msgspec.Struct):
     """The time that its log had reached by its end, if the log has a date with a year."""
     anchors: Sequence[int] = ()
     """The same for each line, if they are far apart."""
+    flaws: tuple[Flaw, ...] = ()
 
     def near(self, index: int) -> int:
         """Gives the time from which a line's missing year is worked out."""
