@@ -14,7 +14,8 @@ platforms:
     crashed:
       exec: "kubectl debug {{ target }} -it --copy-to=whydown-debug --container={{ container or 'CONTAINER' }} --"
       note: >-
-        The container has crashed, so `kubectl debug` runs the check in a copy of its pod. Delete the copy afterwards:
+        The container has crashed, so `kubectl debug` runs the check in a copy of its pod, which needs the same resources,
+        GPUs included. Add `--same-node` to check the node's driver, CPU or disk. Delete the copy afterwards:
         `kubectl delete pod {{ '-n ' ~ namespace ~ ' ' if namespace else '' }}whydown-debug`.
       logs: "kubectl logs {{ target }}{{ ' -c ' ~ container if container else '' }} --previous"
   docker:

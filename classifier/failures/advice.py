@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from classifier.catalog.fitting import fitting
 from classifier.catalog.templates import inert
 
-_BREAK = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|(?:Error|Exception): |\n(?=[A-Z])|\\n")
+_BREAK = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|(?:[Ee]rror|Exception): |\n(?=[A-Z])|\\n")
 _REQUIREMENT = re.compile(r"\w[\w.-]*(?:\[[\w,-]+\])?(?:[<>!=~]=?\d[\w.]*,?)*")
 _QUOTING = re.compile(r"""^[`'"(]+|[`'")]+(?=[.,:;!?]*$)|(?<==)['"]|(?<=\w)'(?=\w)""")
 _MOST_SENTENCES = 3
