@@ -64,7 +64,9 @@ def refresh(
             row.due_at = to_datetime(now + _RETRY_AFTER)
             continue
         reviews[workload] = review
-        moves += succession.moves_in(workload, review.moves)
+        if review.moves:
+            moves += succession.moves_in(workload, review.moves)
+            departures = succession.departures(connection, stored, moves)
         if review.life.summaries:
             describe(row, review.life, review.cases)
             schedule(row, review)
@@ -149,13 +151,13 @@ def _write(
 
 
 def _absorbers(reviews: Mapping[Workload, Review]) -> dict[Key, Key]:
-    """Maps what turned out to be a symptom to the incident that explains it."""
+    """Maps what turned out to be a symptom, or a cut traceback, to the incident that explains it."""
     return {
         (workload, other.tally.fingerprint): (workload, piece.fingerprint)
         for workload, review in reviews.items()
         for piece in review.read
         for entry in piece.entries
-        for other in entry.absorbed
+        for other in (*entry.absorbed, *([entry] if entry.counted_under else ()))
     }
 
 

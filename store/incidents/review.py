@@ -23,7 +23,7 @@ from store.database.tables import NEVER
 from store.incidents import closed
 from store.incidents.closed import Past
 from store.worker import pods
-from store.worker.rediagnosis import FingerprintMoves, rediagnose_namesakes
+from store.worker.rediagnosis import FingerprintMoves, move_namesakes
 from store.worker.span import Span
 from store.worker.summaries import load_summaries
 from store.worker.workloads import WorkloadRow
@@ -43,7 +43,7 @@ class Review:
     closed_before: int
     had_changed: bool
     moves: FingerprintMoves = field(default_factory=Counter)
-    """The failures that a new cause turned out to name."""
+    """The stored failures that turned out to have another fingerprint today."""
 
     @property
     def still_open(self) -> list[Piece]:
@@ -68,10 +68,12 @@ class Reviewer:
 
     def review(self) -> Review:
         review = self._review(self._row.closed_before)
-        new = {each.incident.fingerprint for each in review.cases if each.sample.cause != UNKNOWN} - self._known
-        unmerged = self._known - {*self._merged, *self._merged.values()}
-        old = [each for each in review.cases if each.incident.fingerprint in unmerged] if new else []
-        if moves := rediagnose_namesakes(self._connection, self._workload, new, old, self._classifier.catalog):
+        new = {each.incident.fingerprint for each in review.cases if _may_have_a_namesake(each)} - self._known
+        if not new or not self._known:
+            return review
+        catalog = self._classifier.catalog
+        if moves := move_namesakes(self._connection, self._workload, new, self._known, catalog):
+            self._merged = _after_moves(self._merged, moves, self._known)
             review = self._review(0)
             review.moves = moves
         return review
@@ -129,6 +131,18 @@ class Reviewer:
         """A stall is dated when it was due, so its period stays open while it may yet be found."""
         latest = min(life.latest, self._clock.now, *(wait.until for wait in life.waits))
         return (latest - self._margin - _USUALLY_IN_BY) // PERIOD * PERIOD
+
+
+def _may_have_a_namesake(found: Case) -> bool:
+    """Its failures may be stored under another fingerprint, from before their cause or their version existed."""
+    return found.sample.cause != UNKNOWN or not found.incident.fingerprint.startswith("1:")
+
+
+def _after_moves(merged: Mapping[str, str], moves: FingerprintMoves, known: Set[str]) -> dict[str, str]:
+    """What someone merged stays merged under its new fingerprints."""
+    new_of = {old: new for (old, new), _ in reversed(moves.most_common()) if new not in known}
+    pairs = ((new_of.get(member, member), new_of.get(target, target)) for member, target in merged.items())
+    return {member: target for member, target in pairs if member != target}
 
 
 def _may_stand_otherwise(latest: EpisodeRecord, start: int, stop: int) -> bool:
