@@ -1,6 +1,6 @@
 """Tells the failures that call for nobody, as far as the lines around them show it."""
 
-from classifier.failures.depth import is_specific
+from classifier.failures.depth import is_failed_request, is_specific
 from classifier.failures.join import Failure
 from classifier.lines.unwrap import Unwrapped
 
@@ -12,6 +12,8 @@ def is_excused(failure: Failure, source: Unwrapped) -> bool:
     # A stop cuts work short and closes connections. It does not make a module go missing.
     if head.excused or (failure.stopping and not is_specific(head.depth)):
         return True
+    if is_failed_request(head.depth) and any(other.excused for other in failure.others):
+        return True  # A 500 that only says that its caller hung up.
     if head.cause and head.cause.impact == "stop":
         return not head.line.from_kubernetes
     return not failure.fatal and not head.attempt and _was_refused(head.last, source)

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from classifier.failures.depth import (
     is_exception_or_cause,
+    is_failed_request,
     is_symptom,
     is_unknown_exception,
 )
@@ -180,7 +181,8 @@ class _Neighbourhood:
                 failure.fatal |= restarted and is_exception_or_cause(head.depth) and not head.attempt and head.has_stack
                 return
             if landmark.kind == "ready" and not (failure.fatal or head.has_stack or head.line.from_kubernetes):
-                if failure.standing is Standing.FAILURE and not is_unknown_exception(head.depth) and not failure.model:
+                is_of_the_start = not is_unknown_exception(head.depth) and not is_failed_request(head.depth)
+                if failure.standing is Standing.FAILURE and is_of_the_start and not failure.model:
                     failure.standing = Standing.CLUE
                 return
 

@@ -11,10 +11,14 @@ fatal:
   - *sanitizer
   - '^LLVM ERROR: '
   - '^fatal error: (?:concurrent map|all goroutines|runtime: |stack overflow|unexpected signal|sync: )'
+prefixes:
+  # supervisord's four-letter levels. It warns at CRIT of things such as running as root.
+  - {match: 'CRIT (?=Supervisor is running as root|Server ''\w+'' running without any HTTP|Set uid to user )', level: warning}
 symptoms:
+  - {match: '^spawnerr: ', fatal: true}
   # systemd, supervisord and compose. 130 and 143 are a stop that was asked for.
   - {match: 'Main process exited, code=exited, status=(?!(?:0|130|143)\b)\d+', fatal: true}
-  - {match: '^exited: \S+ \(exit status (?!(?:0|130|143)\b)\d+; not expected\)', cue: '; not expected', fatal: true}
+  - {match: '^exited: \S+ \((?:exit status (?!(?:0|130|143)\b)\d+|terminated by SIG(?!TERM|INT)\w+(?: \(core dumped\))?); not expected\)', cue: '; not expected', fatal: true}
   - {match: '^gave up: \S+ entered FATAL state', fatal: true}
   - {match: '^[\w.-]+ exited with code (?!(?:0|130|143)\b)\d+(?: \(restarting\))?$', fatal: true}
   # Open MPI

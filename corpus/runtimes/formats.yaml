@@ -43,6 +43,10 @@ symptoms:
     cue: '(status=5'
     unless: *probe
     alone: in-bursts
+  # JSON records, Ray Serve and llama.cpp, as classifier/lines/wrappers/access.py words them
+  - match: '^(?P<method>[A-Z]+) (?P<path>\S+) was answered with status (?P<status>5\d\d)$'
+    unless: *probe
+    alone: in-bursts
 harmless:
   - '^\W*(?:error|errors|error_message|exception)\W*[:=]\W*(?:none|null|nil|false|0)?\W*$'
   - 'Unable to register cu(?:DNN|FFT|BLAS) factory'

@@ -1,4 +1,6 @@
 name: llama.cpp
+cues:
+  - 'request: POST /\S* \S+ 5\d\d\b'
 prefixes:
   # Ollama runs llama-server for each model, with this prefix switched off. The thread tells a server's own start from those.
   - match: '\d+\.\d\d\.\d{3}\.\d{3} (?P<level>I) (?=(?P<thread>srv) +llama_server: (?:initializing|loading model))'

@@ -21,7 +21,9 @@ traffic:
 excused:
   # The client hung up.
   - '^(?:post predict|llama-server completion error|error loading llama server): .*context canceled$'
+  - &hung_up '^aborting (?:completion|embedding) request due to client closing the connection'
 fatal:
   - '(?:llama runner|llama-server) (?:terminated|process (?:no longer running|has terminated))'
 symptoms:
   - {match: '(?:llama runner|llama-server) process has terminated: exit status [1-9]', fatal: true}
+  - {match: *hung_up, alone: 'no'}

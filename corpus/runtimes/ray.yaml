@@ -7,7 +7,28 @@ prefixes:
   # The raylet, the GCS and the core of each worker
   - match: '\[\d{4}-\d\d-\d\d [\d:,]+ (?P<level>[DIWEFC]) \d+ \d+\] (?:\(\w+\) )?(?:(?P<voice>[\w.]+:\d+): )?'
   # Serve's controller, proxies and replicas
-  - match: '(?P<level>DEBUG|INFO|WARNING|ERROR|CRITICAL) \d{4}-\d\d-\d\d [\d:,]+ (?P<voice>controller|proxy) [\d.]+ (?:\S+ )?-- '
+  - match: '(?P<level>DEBUG|INFO|WARNING|ERROR|CRITICAL) \d{4}-\d\d-\d\d [\d:,]+ (?P<voice>[\w.-]+) (?:[\w.-]+ ){1,2}-- '
+starts:
+  # `serve start` prints it too, and deploys nothing.
+  - '^Started (?P<image>Serve) in namespace "'
+ready:
+  - "^Application '[^']+' is ready"
+  - "^Deployed app '[^']+' successfully"
+  - '^Finished initializing replica\.'
+stops:
+  - 'Got KeyboardInterrupt, shutting down\.\.\.'
+stops_silently: true
+traffic:
+  # A replica's line. The proxy logs the request too, but only to a file of its own.
+  answered:
+    - cue: '-- (\S+ )?POST /'
+      match: 'POST /\S* [23]\d\d [\d.]+ms'
+  refused:
+    - cue: ' 4\d\d \d+\.\dms'
+      match: 'POST /\S* 4\d\d [\d.]+ms'
+  failed:
+    - cue: ' 5\d\d \d+\.\dms'
+      match: 'POST /\S* 5\d\d [\d.]+ms'
 harmless:
   - 'There are some potential root causes\. \(1\)$'
   - 'is over 95% full'
@@ -22,4 +43,5 @@ symptoms:
   - {match: 'ray\.exceptions\.(?:RayActorError|ActorDiedError)'}
   - {match: '^\*\*\* SIGTERM received at time=', alone: 'no'}
 cues:
+  - ' 5\d\d \d+\.\dms'
   - ',\d{3} [EFC] \d+ \d+\] '

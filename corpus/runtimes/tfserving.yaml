@@ -1,6 +1,12 @@
 name: tfserving
 prefixes:
   - match: '(?P<level>[IWEF]) (?P<voice>(?:external/\S+/)?tensorflow_serving/\S+:\d+)\] '
+starts:
+  # With --model_config_file, no line comes just once.
+  - '^Building single TensorFlow model file config: '
+steps:
+  - {name: loading weights, match: '^Loading servable version \{'}
+stops_silently: true
 ready:
   - '^Running gRPC ModelServer at '
   - '^Successfully loaded servable version \{name: (?P<model>\S+) '

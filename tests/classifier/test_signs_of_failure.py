@@ -100,7 +100,7 @@ def test_5xx_are_weighed_by_their_share_of_requests(failed, answered, severities
 
 def test_gins_5xx_are_one_incident_however_they_are_padded():
     line = '[GIN] 2026/03/02 - 10:00:00 | 500 | {:>13} |       10.0.0.4 | POST     "/api/chat"\n'
-    (incident,) = scan("".join(map(line.format, ("1m0s", "47.905534692s", "495.6ms"))))
+    (incident,) = scan("".join(map(line.format, ("1m2s", "47.905534692s", "495.6ms"))))
     assert (incident.title, incident.count) == ("POST /api/chat failed with status 500", 3)
 
 

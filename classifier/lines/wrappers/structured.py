@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from classifier.lines.line import ERROR, INFO, WARNING, Line, level_named
+from classifier.lines.wrappers import access
 
 _MESSAGE_KEYS = ("log", "message", "msg", "textPayload", "event", "text", "body", "MESSAGE", "@message")
 _LEVEL_KEYS = ("level", "levelname", "severity", "log.level", "lvl", "loglevel", "log_level", "severity_text")
@@ -15,7 +16,10 @@ _STACK_KEYS = (
     *("exc_info", "exc_text", "exception", "traceback", "stack_trace", "stacktrace", "stack"),
     *("exception.stacktrace", "error.stack_trace"),
 )
-_NESTING_KEYS = ("fields", "jsonPayload", "record")
+_NESTING_KEYS = ("fields", "jsonPayload", "record", "httpRequest", "req", "res")
+_STATUS_KEYS = ("status", "status_code", "statusCode", "response_code")
+_METHOD_KEYS = ("method", "request_method", "http_method", "requestMethod")
+_PATH_KEYS = ("path", "uri", "request_uri", "route", "url", "requestUrl")
 _LOGFMT_START = re.compile(r"(?:[\w.]+=(?:\"[^\"]*\"|\S*) ){0,3}(?:level|lvl)=\"?\w+\"? ")
 _LOGFMT_PAIR = re.compile(r"(?<![\w.])([\w.]++)=(?:\"((?:[^\"\\]|\\.)*+)\"?|(\S*))")
 _LEVEL_IN_BROKEN_JSON = re.compile(r'"(?:level|levelname|severity)": ?"(\w+)"')
@@ -45,6 +49,8 @@ def unwrap_record(line: Line) -> bool:
     message = next((record[key] for key in _MESSAGE_KEYS if isinstance(record.get(key), str)), None)
     errors = [_as_text(record[key]) for key in _ERROR_KEYS if record.get(key)]
     stacks = [_as_text(record[key]) for key in _STACK_KEYS if record.get(key)]
+    if not errors and not stacks and line.level != ERROR:
+        message = _failed_request(record) or message
     if message is None and not stacks and not (errors and level):
         return False
     if isinstance(record.get("stream"), str):
@@ -53,6 +59,14 @@ def unwrap_record(line: Line) -> bool:
     line.text = "\n".join([": ".join(filter(None, [(message or "").rstrip("\r\n"), *errors])), *stacks])
     line.text = line.text.replace("\0", "\ufffd")  # JSON can spell a NUL, which Postgres cannot hold.
     return True
+
+
+def _failed_request(record: dict[str, Any]) -> str | None:
+    status, method, path = (
+        next((str(record[key]) for key in keys if key in record), "")
+        for keys in (_STATUS_KEYS, _METHOD_KEYS, _PATH_KEYS)
+    )
+    return access.in_words(method, path, status) if method and path and len(status) == 3 and status[0] == "5" else None
 
 
 def _level(value: object) -> int:
