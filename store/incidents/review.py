@@ -19,6 +19,7 @@ from classifier.incidents.incident import UNKNOWN
 from classifier.records import EpisodeRecord
 from classifier.starts.life import Clock, GoodStart, Life
 from ingest.timestamps import MINUTE, from_datetime
+from store.baselines.profiles import Baselines
 from store.database.tables import NEVER
 from store.incidents import closed
 from store.incidents.closed import Past
@@ -65,6 +66,7 @@ class Reviewer:
         self._workload, self._merged, self._known = row.key, merged, known
         self._clock = Clock(now, classifier.stalled_after)
         self._margin = _LOOK_AROUND + classifier.stalled_after
+        self._baselines = Baselines(connection, row.key)
 
     def review(self) -> Review:
         review = self._review(self._row.closed_before)
@@ -86,7 +88,8 @@ class Reviewer:
         if changed and changed.first - self._margin < closed_before:
             past, since = self._take_late_lines(changed, past, closed_before)
         life, pieces = self._read(range(since, NEVER), past)
-        cases = self._classifier.cases(courses_of(pieces, past), life)
+        cases = self._classifier.cases(courses_of(pieces, past), life, self._baselines.background)
+        self._baselines.save()
         pods.note_failures(connection, workload, life, pieces)
         pods.note_live(connection, workload, life)
 
@@ -123,6 +126,7 @@ class Reviewer:
         }
         summaries = load_summaries(self._connection, self._workload, names, around, self._clock)
         life = Life(summaries, self._clock, GoodStart(self._row.good_start_at, self._row.good_start_took))
+        self._baselines.note(life)
         if during.stop == NEVER:
             pods.forget_pods(self._connection, self._workload, names - {each.run.pod for each in life.summaries})
         return life, group(life, self._classifier.catalog, self._merged, past.keys(), during)
