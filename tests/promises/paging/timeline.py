@@ -51,7 +51,7 @@ class Timeline:
         self.collector_alive = True
         receivers = {"hook": inbox.webhook | {"send_ended": True}}
         self.alerting = Alerting(site, folder / "alerts.yaml", {"receivers": receivers, "wait": "30s"})
-        self._chunks = []
+        self.chunks = []
         monkeypatch.setattr("web.receiving.intake.time", SimpleNamespace(time_ns=lambda: self._micros * 1000))
         self.jump(0)
 
@@ -71,15 +71,16 @@ class Timeline:
         self.jump(1)
         self.post(records(text, start=NOON + self.now - behind - 0.5, **options))
 
-    def post(self, batch):
+    def post(self, batch, tag=""):
         body = msgspec.json.encode(batch)
-        assert self.site.http.post("/api/v1/ingest/fluent-bit", content=body).status_code == 200
-        self._chunks += read_batch(body, tag="", cluster="default", received=self._micros)
+        headers = {"X-Fluent-Tag": tag} if tag else {}
+        assert self.site.http.post("/api/v1/ingest/fluent-bit", content=body, headers=headers).status_code == 200
+        self.chunks += read_batch(body, tag=tag, cluster="default", received=self._micros)
 
     def tell(self, *objects):
         body = msgspec.json.encode({"apiVersion": "v1", "kind": "List", "items": objects})
         assert self.site.http.post("/api/v1/ingest/kubernetes", content=body).status_code == 200
-        self._chunks += read_objects(body, "default", self._micros)
+        self.chunks += read_objects(body, "default", self._micros)
 
     def wait(self, minutes, *, each=lambda: None, tick=60):
         """Lets time pass. `each` is called at every tick."""
@@ -108,7 +109,7 @@ class Timeline:
         """Gives them all, and checks that `scan` says the same of all that was sent."""
         stored = self.site.incidents()
         scan = Scan(self.site.services.classifier, Preparer())
-        for chunk in sorted(self._chunks, key=lambda chunk: chunk.order):
+        for chunk in sorted(self.chunks, key=lambda chunk: chunk.order):
             scan.add(chunk)
         scanned = gist([found.incident for found in scan.cases(scan.lives(self._micros))])
         assert gist(stored) == scanned, [
