@@ -48,11 +48,14 @@ async def _incident_filter(
     return IncidentFilter(cluster, namespace, workload, node, model, *lists, since, until, q, group, condition or ())
 
 
+Wanted = Annotated[IncidentFilter, Depends(_incident_filter)]
+
+
 @router.get("/incidents", response_model=IncidentPage)
 def list_incidents(
     app: App,
     caller: Reader,
-    wanted: Annotated[IncidentFilter, Depends(_incident_filter)],
+    wanted: Wanted,
     sort: Sort = "attention",
     collapse: Annotated[bool, Query(description="List one incident for each group.")] = False,
     limit: Limit = _MOST_IN_A_PAGE,

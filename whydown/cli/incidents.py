@@ -1,20 +1,23 @@
 """`whydown incidents`"""
 
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NoReturn
 from urllib.parse import quote
 
 import typer
 
+from whydown.cli import triage
 from whydown.cli.common import AsJson, fail, print_json
-from whydown.cli.remote import DEFAULT_URL, CaFile, ServerToken, ServerUrl, client_or_fail
+from whydown.cli.remote import DEFAULT_URL, CaFile, ServerToken, ServerUrl, moment_or_fail, span_or_fail, talking_to
 from whydown.terminal.text import printable, warn
 
 if TYPE_CHECKING:
-    from classifier.incidents.incident import Incident
+    from classifier.incidents.incident import Incident, Severity
     from classifier.incidents.wording import Headline
+    from whydown.client import Client
 
 app = typer.Typer()
+app.add_typer(triage.app)
 _ACTIVE = ["open", "acknowledged"]
 _PAGE = 1000
 
@@ -39,44 +42,82 @@ def list_incidents(
     search: Annotated[str | None, typer.Option("--search", "-q", help="Words of the title or evidence.")] = None,
     sort: Annotated[str, typer.Option(help="attention, last_seen, first_seen or count.")] = "attention",
     limit: Annotated[int | None, typer.Option(min=1, help="List at most this many.")] = None,
+    image: Annotated[str | None, typer.Option(help="Only those of the newest revision with this image.")] = None,
+    revision: Annotated[str | None, typer.Option(help="Only those of this pod template's hash.")] = None,
+    fail_on: Annotated[
+        Literal["critical", "error", "warning"] | None,
+        typer.Option(
+            help="Exit with 1 if the newest revision has an incident this severe, and 2 if that is not known."
+        ),
+    ] = None,
+    wait: Annotated[str | None, typer.Option(help="With --fail-on: watch for this long, such as 5m.")] = None,
     as_json: AsJson = False,
     url: ServerUrl = DEFAULT_URL,
     token: ServerToken = None,
     ca_file: CaFile = None,
 ) -> None:
-    """List a server's incidents, the one to read first at the top."""
+    """List a server's incidents, the one to read first at the top. With --fail-on, it is a deploy gate."""
     if context.invoked_subcommand:
         return
-    from whydown.client import ServerError
-
-    client = client_or_fail(url, token, ca_file)
+    if wait and not fail_on:
+        fail("--wait needs --fail-on")
+    if fail_on and severity:
+        fail("give --fail-on or --severity, not both")
+    if fail_on and "" in (cluster, namespace, workload, image, revision):
+        fail("a name is empty, which would judge other releases too; is a variable not set?")
     wanted: dict[str, Any] = {
         **{"cluster": cluster, "namespace": namespace, "workload": workload, "node": node, "model": model},
-        **{"cause": cause, "condition": condition, "severity": severity, "pattern": pattern, "q": search, "sort": sort},
+        **{"cause": cause, "condition": condition, "severity": severity, "pattern": pattern, "q": search},
+        **{"image": image, "revision": revision, "since": moment_or_fail(since), "until": moment_or_fail(until)},
         "status": None if status and "all" in status else status or _ACTIVE,
-        "since": _moment(since),
-        "until": _moment(until),
     }
-    incidents: list[dict[str, Any]] = []
-    while limit is None or len(incidents) < limit:
-        try:
-            page = client.get(
-                "/api/v1/incidents", wanted | {"limit": min(_PAGE, limit - len(incidents)) if limit else _PAGE}
-            )
-        except ServerError as error:
-            fail(error)
-        incidents += page["incidents"]
-        wanted["cursor"] = page["next_cursor"]
-        if not wanted["cursor"]:
-            break
+    with talking_to(url, token, ca_file) as client:
+        if fail_on:
+            _gate(client, wanted, fail_on, span_or_fail(wait).total_seconds() if wait else 0, as_json)
+        if image or revision:
+            incidents = client.get("/api/v1/gate", wanted)["incidents"]
+            incidents, more = incidents[:limit], bool(limit and len(incidents) > limit)
+        else:
+            incidents, more = _fetch(client, wanted | {"sort": sort}, limit)
     if as_json:
         print_json({"incidents": incidents})
     elif incidents:
         _print_table(incidents)
     else:
         print("No incidents match." if status else "No open or acknowledged incidents match.")
-    if wanted["cursor"] and not as_json:
+    if more and not as_json:
         warn("there are more; raise --limit")
+
+
+def _fetch(client: "Client", wanted: dict[str, Any], limit: int | None) -> tuple[list[dict[str, Any]], bool]:
+    """Also says whether there are more."""
+    incidents: list[dict[str, Any]] = []
+    cursor = None
+    while limit is None or len(incidents) < limit:
+        size = min(_PAGE, limit - len(incidents)) if limit else _PAGE
+        page = client.get("/api/v1/incidents", wanted | {"limit": size, "cursor": cursor})
+        incidents += page["incidents"]
+        if not (cursor := page["next_cursor"]):
+            break
+    return incidents, bool(cursor)
+
+
+def _gate(client: "Client", wanted: dict[str, Any], fail_on: "Severity", seconds: float, as_json: bool) -> NoReturn:
+    from classifier.incidents.incident import SEVERITIES
+    from whydown.gate import watch_release
+
+    verdict = watch_release(client, wanted | {"severity": SEVERITIES[: SEVERITIES.index(fail_on) + 1]}, seconds)
+    if as_json:
+        print_json(verdict)
+    elif verdict.outcome == "failed":
+        _print_in_full(client, verdict.incidents[0])
+        print()
+        _print_table(verdict.incidents)
+    if verdict.outcome == "undecided":
+        fail(f"the gate cannot decide: {verdict.reason}")
+    if not as_json:
+        print(printable(f"The gate {verdict.outcome} on {fail_on}: {verdict.reason}."))
+    raise typer.Exit(1 if verdict.outcome == "failed" else 0)
 
 
 @app.command()
@@ -88,19 +129,19 @@ def show(
     ca_file: CaFile = None,
 ) -> None:
     """Show one incident, with its evidence and its fix."""
-    from whydown.client import ServerError
-    from whydown.terminal.report import new_console, print_incident
-
     if not incident_id.strip("."):
         fail("give an incident's id, as `whydown incidents` lists them")
-    client = client_or_fail(url, token, ca_file)
-    try:
+    with talking_to(url, token, ca_file) as client:
         found = client.get(f"/api/v1/incidents/{quote(incident_id, safe='', errors='replace')}")
-    except ServerError as error:
-        fail(error)
     if as_json:
         print_json(found)
-        return
+    else:
+        _print_in_full(client, found)
+
+
+def _print_in_full(client: "Client", found: dict[str, Any]) -> None:
+    from whydown.terminal.report import new_console, print_incident
+
     try:
         incident, headline = _read(found)
     except ValueError as error:
@@ -129,18 +170,6 @@ def _condition(found: dict[str, Any]) -> str:
         return str(_read(found)[1]) or "-"
     except ValueError:
         return str(found.get("condition") or "-")
-
-
-def _moment(given: str | None) -> str | None:
-    """Turns a span into the time that long ago. Anything else is for the server to judge."""
-    if not given or given[-1] not in "smhd":
-        return given
-    from whydown.environment import parse_span
-
-    try:
-        return str((datetime.now(UTC) - parse_span(given)).isoformat())
-    except ValueError as error:
-        fail(f"{given!r} {error}")
 
 
 def _print_table(incidents: list[dict[str, Any]]) -> None:
