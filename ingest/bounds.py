@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from typing import Any
 
 import msgpack
 
@@ -55,3 +56,40 @@ def check_msgpack(body: bytes) -> None:
             else:
                 unpacker.skip()
     check_count(max(count, steps), MAX_VALUES, "keys and values")
+
+
+def check_protobuf(body: bytes, message: Any) -> None:
+    """Takes the descriptor of the body's message."""
+    if len(body) > MAX_VALUES:
+        check_count(2 * _count_fields(body, message, MAX_VALUES // 2), MAX_VALUES, "keys and values")
+
+
+def _count_fields(body: bytes, message: Any, most: int) -> int:
+    """Counts fields at every depth, and stops once past `most`. Malformed input is left for the decoder to report."""
+    inside: list[tuple[Any, int]] = [(message.fields_by_number, len(body) + 1)]
+    at = count = 0
+    with contextlib.suppress(IndexError):
+        while count <= most:
+            while at >= inside[-1][1]:
+                inside.pop()
+            tag, at = _varint(body, at)
+            count += 1
+            if tag & 7 == 0:
+                at = _varint(body, at)[1]
+            elif tag & 7 == 2:
+                size, at = _varint(body, at)
+                field = inside[-1][0].get(tag >> 3 & 0x1FFFFFFF)
+                if field and field.message_type:
+                    inside.append((field.message_type.fields_by_number, at + size))
+                else:
+                    at += size
+            else:
+                at += {1: 8, 5: 4}.get(tag & 7, 0)
+    return count
+
+
+def _varint(body: bytes, at: int) -> tuple[int, int]:
+    value = shift = 0
+    while body[at] > 127 and shift < 63:
+        value, shift, at = value | (body[at] & 127) << shift, shift + 7, at + 1
+    return value | body[at] << shift, at + 1

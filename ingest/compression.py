@@ -17,6 +17,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
+RAW_DEFLATE = "raw deflate"
 GZIP_MAGIC = b"\x1f\x8b"
 GZIP_ERRORS: tuple[type[Exception], ...] = (EOFError, igzip.BadGzipFile, isal_zlib.error)  # type: ignore[assignment]
 _FRAMED_SNAPPY_MAGIC = b"\xff\x06\x00\x00sNaPpY"
@@ -38,6 +39,10 @@ def decompress(body: bytes, encoding: str) -> bytes:
                 return body
             case "gzip" | "x-gzip":
                 return _read_up_to_limit(open_gzip(io.BytesIO(body)))
+            case "deflate" | "zlib":
+                return _inflate(body, isal_zlib.MAX_WBITS)
+            case "raw deflate":
+                return _inflate(body, -isal_zlib.MAX_WBITS)
             case "zstd":
                 return _read_up_to_limit(zstd.ZstdFile(io.BytesIO(body)))
             case "snappy" if body.startswith(_FRAMED_SNAPPY_MAGIC):
@@ -46,7 +51,7 @@ def decompress(body: bytes, encoding: str) -> bytes:
                 _check_size(cramjam.snappy.decompress_raw_len(body))
                 return bytes(cramjam.snappy.decompress_raw(body))
             case _:
-                raise BadInput(f"Content-Encoding {encoding!r} is not supported; use gzip, zstd or snappy")
+                raise BadInput(f"Content-Encoding {encoding!r} is not supported; use gzip, deflate, zstd or snappy")
     except (OSError, *GZIP_ERRORS, zstd.ZstdError, cramjam.DecompressionError) as error:  # type: ignore[misc]
         raise BadInput(f"the body is not valid {encoding}: {error}") from None
 
@@ -57,6 +62,15 @@ def _read_up_to_limit(file: io.BufferedIOBase) -> bytes:
         _check_size(plain.tell() + len(data))
         plain.write(data)
     return plain.getvalue()
+
+
+def _inflate(body: bytes, window_bits: int) -> bytes:
+    inflater = isal_zlib.decompressobj(window_bits)
+    plain = inflater.decompress(body, MAX_BODY_BYTES + 1)
+    _check_size(len(plain))
+    if not inflater.eof or inflater.unused_data:
+        raise EOFError("it does not end where its stream does")
+    return plain
 
 
 def _unpack_framed_snappy(body: bytes) -> bytes:

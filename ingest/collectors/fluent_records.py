@@ -3,16 +3,21 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 from ingest import bounds, timestamps
 from ingest.chunk import NODE_PREFIX, Chunk, Origin, Run
 from ingest.cleaning import clean_name
 from ingest.collectors import kubernetes
+from ingest.collectors.dialects import translate
+from ingest.collectors.pieces import is_piece, join_cri_pieces, read_piece
 from ingest.collectors.stamped import Records
 from ingest.naming.workloads import pod_origin, run_of_path, workload_of_name
 
 _KERNEL_TAG = "kernel."
+_LINE_KEYS = ("log", "message", "msg")
+_KEYS_SHOWN = 12
 
 
 def read_records(entries: Iterable[tuple[int, Any]], *, tag: str, cluster: str, received: int) -> list[Chunk]:
@@ -20,7 +25,7 @@ def read_records(entries: Iterable[tuple[int, Any]], *, tag: str, cluster: str, 
     chunks: list[Chunk] = []
     runs: defaultdict[tuple[Run, Origin], Records] = defaultdict(Records)
     identity: tuple[Any, tuple[Run, Origin]] | None = None
-    for count, (stamp, record) in enumerate(entries, 1):
+    for count, (stamp, record) in enumerate(join_cri_pieces(entries), 1):
         if not count % 64:
             bounds.check_batch(count, len(runs) + len(chunks))
         if not isinstance(record, dict):
@@ -28,17 +33,30 @@ def read_records(entries: Iterable[tuple[int, Any]], *, tag: str, cluster: str, 
         if kubernetes.is_event(record):
             chunks += kubernetes.read_object(record, cluster, received)
             continue
-        names = [record.get(key) for key in ("kubernetes", "file", "container_id", "container_name")]
+        record, said, own_tag = translate(record, tag)
+        names = [own_tag, *map(said.get, ("kubernetes", "file", "container_id", "container_name"))]
         if identity is None or identity[0] != names:
-            identity = names, identify(record, tag, cluster)
-        stream, offset = record.get("stream") or record.get("source"), record.get("offset")
-        runs[identity[1]].add(
-            record_text(record),
-            _stamp(record, stamp, received),
-            stream if isinstance(stream, str) else "",
-            offset if isinstance(offset, int) else 0,
-        )
+            identity = names, identify(said, own_tag, cluster)
+        (run, origin), found = identity[1], runs[identity[1]]
+        stream, offset = said.get("stream") or said.get("source"), said.get("offset")
+        stream, stamp = stream if isinstance(stream, str) else "", _stamp(said, stamp, received)
+        if "partial_id" in record and is_piece(record):
+            # The whole line will be a chunk of its own, between those of the lines before and after it.
+            chunks += [*found.chunks(run, origin, received), read_piece(record, run, origin, stamp, stream, received)]
+            continue
+        found.add(record_text(record), stamp, stream, offset if isinstance(offset, int) else 0)
+        if not run.namespace and (why := _not_understood(record, run)):
+            found.doubt(why)
     return chunks + [chunk for (run, origin), found in runs.items() for chunk in found.chunks(run, origin, received)]
+
+
+def _not_understood(record: dict[str, Any], run: Run) -> str:
+    """Takes a record for which no namespace was found."""
+    if isinstance(pod := record.get("kubernetes"), dict) and pod:
+        return f"no namespace and pod found among the keys of kubernetes: {', '.join(islice(pod, _KEYS_SHOWN))}"
+    if run.container or any(key.lower() in _LINE_KEYS for key in record):
+        return ""
+    return f"no log or message among the keys: {', '.join(islice(record, _KEYS_SHOWN))}"
 
 
 def identify(record: dict[str, Any], tag: str, cluster: str) -> tuple[Run, Origin]:

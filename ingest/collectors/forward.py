@@ -13,6 +13,7 @@ from ingest.bounds import check_msgpack
 from ingest.chunk import Chunk, digest_of
 from ingest.collectors.fluent_bit import read_batch
 from ingest.collectors.fluent_records import as_text
+from ingest.collectors.pieces import Piece
 from ingest.compression import decompress
 from ingest.errors import BadInput
 from ingest.timestamps import SECOND
@@ -91,7 +92,7 @@ class Batch:
         # With stamps in whole seconds a repeated line looks like a resend, so the batch's id joins the digest.
         if identity := self.ack or (b"%d" % received if self.one_by_one else b""):
             for chunk in chunks:
-                if chunk.order[0] and not any(stamp % SECOND for stamp in chunk.stamps):
+                if chunk.order[0] and not isinstance(chunk, Piece) and not any(at % SECOND for at in chunk.stamps):
                     chunk.digest = digest_of(chunk.run, chunk.digest, identity)
         return chunks
 

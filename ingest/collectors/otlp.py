@@ -16,6 +16,7 @@ from ingest.errors import BadInput
 from ingest.limits import MAX_ITEMS, MAX_LINES, MAX_RECORDS
 from ingest.naming.workloads import pod_origin, run_of_path
 
+UNKNOWN_SERVICE = "unknown_service"
 # The top owner comes first.
 _OWNER_KINDS = ("Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job", "ReplicaSet")
 _LABEL_PREFIXES = ("k8s.pod.label.", "k8s.pod.labels.")
@@ -58,7 +59,7 @@ def _chunks(resources: Iterable[ResourceLogs], given_cluster: str, received: int
                 fields = record.body | fields
             names = {key: value for key, value in fields.items() if key.startswith(_NAMING_KEYS)}
             if known is None or known[0] != names:
-                known = names, runs[_identify(resource | names, cluster)]
+                known = names, runs[identify_resource(resource | names, cluster)]
             stamp = timestamps.plausible((record.nanoseconds + 500) // 1000)
             stream, offset = fields.get("log.iostream") or fields.get("stream"), fields.get("offset")
             text = _text(record)
@@ -69,7 +70,7 @@ def _chunks(resources: Iterable[ResourceLogs], given_cluster: str, received: int
     return chunks + [chunk for (run, origin), found in runs.items() for chunk in found.chunks(run, origin, received)]
 
 
-def _identify(attributes: Attributes, cluster: str) -> tuple[Run, Origin]:
+def identify_resource(attributes: Attributes, cluster: str) -> tuple[Run, Origin]:
     def name(*keys: str) -> str:
         return next((clean_name(as_text(attributes[key])) for key in keys if attributes.get(key) not in (None, "")), "")
 
@@ -79,7 +80,7 @@ def _identify(attributes: Attributes, cluster: str) -> tuple[Run, Origin]:
     from_path = run_of_path(path, cluster) or Run(cluster)
     process = name("container.id", "service.instance.id") or f"{name('host.name')} {name('process.pid')}".strip()
     if not (pod := name("k8s.pod.name") or from_path.pod):
-        service = name("service.name", "container.name") or "unknown_service"
+        service = name("service.name", "container.name") or UNKNOWN_SERVICE
         instance = " ".join(filter(None, (service, process, clean_name(path))))
         return Run(
             cluster, name("k8s.namespace.name", "service.namespace"), "", name("container.name"), instance

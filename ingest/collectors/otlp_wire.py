@@ -17,7 +17,6 @@ from opentelemetry.proto.resource.v1 import resource_pb2
 
 from ingest import bounds
 from ingest.errors import BadInput
-from ingest.limits import MAX_VALUES
 
 Attributes = dict[str, Any]
 
@@ -34,8 +33,7 @@ ResourceLogs = tuple[Attributes, Iterator[LogRecord]]
 
 
 def from_protobuf(body: bytes) -> Iterator[ResourceLogs]:
-    if len(body) > MAX_VALUES:
-        bounds.check_count(2 * _count_fields(body, MAX_VALUES // 2), MAX_VALUES, "keys and values")
+    bounds.check_protobuf(body, logs_pb2.LogsData.DESCRIPTOR)
     try:
         request = _lenient_request().FromString(body)
     except DecodeError as error:
@@ -70,37 +68,6 @@ def _lenient_request() -> Any:
         pool.Add(file)
     # LogsData has the same wire format as the export request.
     return message_factory.GetMessageClass(pool.FindMessageTypeByName(logs_pb2.LogsData.DESCRIPTOR.full_name))
-
-
-def _count_fields(body: bytes, most: int) -> int:
-    """Counts fields at every depth, and stops once past `most`. Malformed input is left for the decoder to report."""
-    inside: list[tuple[Any, int]] = [(logs_pb2.LogsData.DESCRIPTOR.fields_by_number, len(body) + 1)]
-    at = count = 0
-    with contextlib.suppress(IndexError):
-        while count <= most:
-            while at >= inside[-1][1]:
-                inside.pop()
-            tag, at = _varint(body, at)
-            count += 1
-            if tag & 7 == 0:
-                at = _varint(body, at)[1]
-            elif tag & 7 == 2:
-                size, at = _varint(body, at)
-                field = inside[-1][0].get(tag >> 3 & 0x1FFFFFFF)
-                if field and field.message_type:
-                    inside.append((field.message_type.fields_by_number, at + size))
-                else:
-                    at += size
-            else:
-                at += {1: 8, 5: 4}.get(tag & 7, 0)
-    return count
-
-
-def _varint(body: bytes, at: int) -> tuple[int, int]:
-    value = shift = 0
-    while body[at] > 127 and shift < 63:
-        value, shift, at = value | (body[at] & 127) << shift, shift + 7, at + 1
-    return value | body[at] << shift, at + 1
 
 
 def _record(record: Any) -> LogRecord:

@@ -1,11 +1,13 @@
 """Builds chunks from the records of a collector, which stamps each one."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 
 from ingest.chunk import NO_STREAM, STDERR, STDOUT, Chunk, Origin, Run, digest_of
 from ingest.cleaning import clean_lines, encode
+from ingest.flaws import UNKNOWN_SHAPE, Flaw
 from ingest.limits import CHUNK_BYTES
 
 _STREAM_CODES = {"stdout": STDOUT, "stderr": STDERR}
@@ -20,6 +22,9 @@ class Records:
         self.stamps: list[int] = []
         self.streams: list[str] = []
         self.offsets: list[int] = []
+        self._doubted: list[int] = []
+        self._doubt = ""
+        self._taken = 0
 
     def add(self, text: str, stamp: int, stream: str = "", offset: int = 0) -> None:
         self.texts.append(text)
@@ -27,10 +32,18 @@ class Records:
         self.streams.append(stream)
         self.offsets.append(offset)
 
+    def doubt(self, why: str) -> None:
+        """Notes that the shape of the record that was just added is not understood."""
+        self._doubted.append(len(self.texts) - 1)
+        self._doubt = why
+
     def chunks(self, run: Run, origin: Origin, received: int) -> Iterator[Chunk]:
-        total = len(self.texts)
-        step = max(1, total * CHUNK_BYTES // (sum(map(len, self.texts)) + total))
-        for start in range(0, total, step):
+        """Gives the records that were added since the last call."""
+        first, self._taken = self._taken, len(self.texts)
+        if not (total := self._taken - first):
+            return
+        step = max(1, total * CHUNK_BYTES // (sum(map(len, self.texts[first:])) + total))
+        for start in range(first, self._taken, step):
             part = slice(start, start + step)
             text, stamps, streams = _lines(self.texts[part], self.stamps[part], self.streams[part])
             offset = min(max(self.offsets[start], 0), 2**62)
@@ -39,7 +52,13 @@ class Records:
             digest = digest_of(run, text, stamps.tobytes(), b"%d %d" % (start, offset), streams)
             if not offset and not any(stamps):
                 digest = digest_of(run, digest, b"%d" % received)
-            yield Chunk(run, origin, text, len(stamps), order, received, stamps, streams, digest=digest)
+            doubted = bisect_left(self._doubted, start + step) - bisect_left(self._doubted, start)
+            flaws = (Flaw(UNKNOWN_SHAPE, doubted, self._doubt),) if doubted else ()
+            yield Chunk(run, origin, text, len(stamps), order, received, stamps, streams, digest=digest, flaws=flaws)
+
+
+def stream_codes(streams: Iterable[str]) -> bytes:
+    return bytes(map(_STREAM_CODES.get, streams, repeat(NO_STREAM)))
 
 
 def _lines(texts: list[str], stamps: Sequence[int], streams: Sequence[str]) -> tuple[bytes, "array[int]", bytes]:
@@ -53,8 +72,7 @@ def _lines(texts: list[str], stamps: Sequence[int], streams: Sequence[str]) -> t
         stamps = [stamp for stamp, size in zip(stamps, sizes, strict=True) for _ in range(size)]
         streams = [stream for stream, size in zip(streams, sizes, strict=True) for _ in range(size)]
         joined = "\n".join(texts)
-    codes = bytes(map(_STREAM_CODES.get, streams, repeat(NO_STREAM)))
-    return clean_lines(encode(joined + "\n")), array("q", stamps), codes
+    return clean_lines(encode(joined + "\n")), array("q", stamps), stream_codes(streams)
 
 
 def _without_echoes(texts: list[str], sizes: list[int], streams: Sequence[str]) -> list[str]:

@@ -1,18 +1,24 @@
-"""Counts the input that was refused or dropped, by hour."""
+"""Counts the input that was refused, dropped or stored with a flaw, by hour."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
 from ingest.chunk import Workload
+from ingest.flaws import FLAWS
 from store.access.scope import Scope
 from store.database.tables import turned_away
+from store.logs.held_pieces import IS_STORED_WHOLE, held_pieces
 
 DROPS = ("excluded", "over_quota", "out_of_scope")
-"""These count lines. Every other reason is a refusal, and counts requests."""
+MISSING_PIECES = "missing_pieces"
+_OF_LINES = (*DROPS, *FLAWS, MISSING_PIECES)
+"""Every other reason is a refusal, and counts requests."""
+_PIECES_COME_WITHIN = timedelta(minutes=1)
 
 
 @dataclass
@@ -49,7 +55,9 @@ def list_turned_away(connection: sa.Connection, scope: Scope, span: timedelta = 
         column.last_at,
         sa.func.row_number().over(partition_by=key, order_by=column.hour.desc()).label("nth"),
     ).where(column.last_at > sa.func.now() - span, scope.of(turned_away))
-    rows = latest.subquery()
+    newest = latest.subquery()
+    counted = sa.select(*(each for each in newest.c if each.name != "nth")).where(newest.c.nth == 1)
+    rows = sa.union_all(counted, _missing_pieces(scope, span)).subquery()
     return [
         TurnedAway(
             cluster=row.cluster or None,
@@ -57,9 +65,22 @@ def list_turned_away(connection: sa.Connection, scope: Scope, span: timedelta = 
             workload=row.workload or None,
             reason=row.reason,
             count=int(row.total),
-            unit="lines" if row.reason in DROPS else "requests",
+            unit="lines" if row.reason in _OF_LINES else "requests",
             detail=row.detail,
             last_at=row.last_at,
         )
-        for row in connection.execute(rows.select().where(rows.c.nth == 1).order_by(rows.c.last_at.desc()).limit(500))
+        for row in connection.execute(rows.select().order_by(rows.c.last_at.desc()).limit(500))
     ]
+
+
+def _missing_pieces(scope: Scope, span: timedelta) -> sa.Select[*tuple[Any, ...]]:
+    """Worked out each time, as the pieces may yet come."""
+    column = held_pieces.c
+    workload = (column.cluster, column.namespace, column.workload)
+    detail = "Docker cut these long lines into pieces, of which some have not come"
+    lines, now = sa.func.count(column.digest.distinct()), sa.func.now()
+    return (
+        sa.select(*workload, sa.literal(MISSING_PIECES), lines, sa.literal(detail), sa.func.max(column.at))
+        .where(column.at.between(now - span, now - _PIECES_COME_WITHIN), ~IS_STORED_WHOLE, scope.of(held_pieces))
+        .group_by(*workload)
+    )

@@ -1,4 +1,4 @@
-"""`python -m tests.fuzz decoders|reader FOLDER [libFuzzer's flags]`. FOLDER keeps the corpus and the findings."""
+"""`python -m tests.fuzz decoders|loki|reader FOLDER [libFuzzer's flags]`. FOLDER keeps the corpus and the findings."""
 
 import sys
 from pathlib import Path
@@ -11,6 +11,7 @@ with atheris.instrument_imports(include=["ingest", "classifier"]):
 
 _HARNESSES = {
     "decoders": (targets.fuzz_decoders, seeds.for_decoders, mutation.mutate_body),
+    "loki": (targets.fuzz_loki, seeds.for_loki, mutation.mutate_body),
     "reader": (targets.fuzz_reader, seeds.for_reader, mutation.mutate_log),
 }
 _FLAGS = ("-max_total_time=600", "-timeout=5", "-rss_limit_mb=1024", "-max_len=40000", "-print_final_stats=1")

@@ -21,6 +21,7 @@ _KEYS = (
     *("log", "message", "time", "date", "file", "offset", "stream", "kubernetes", "object", "items", "kind", "reason"),
     *("regarding", "involvedObject", "container_id", "deletionTimestamp", "deletionGracePeriodSeconds", "waiting"),
     *("kvlistValue", "arrayValue", "intValue", "bytesValue", "values", "severityNumber", "chunk", "compressed"),
+    *("source_type", "timestamp", "docker", "logtag", "partial_id", "partial_ordinal", "pod", "instance", "filename"),
 )
 
 
@@ -29,7 +30,7 @@ def mutate_body(data: bytes, random: Random, scramble: Scramble) -> bytes:
     try:
         if random.random() < 0.25:
             return scramble(data)
-        if decoder == "otlp-protobuf":
+        if decoder.endswith("-protobuf"):
             return data[:1] + _protobuf(body, random, scramble)
         if decoder in ("msgpack", "forward"):
             unpacker = msgpack.Unpacker(strict_map_key=False, unicode_errors="surrogateescape")

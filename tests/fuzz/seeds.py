@@ -9,8 +9,10 @@ from google.protobuf.json_format import MessageToJson
 from google.protobuf.message import DecodeError
 from opentelemetry.proto.logs.v1.logs_pb2 import LogsData
 
-from tests.classifier.support import catalog
-from tests.fuzz.targets import DECODERS
+from ingest.compression import decompress
+from tests.classifier.support import NOW, catalog
+from tests.fuzz.targets import DECODERS, decoder_of
+from tests.support import shippers
 from tests.support.paths import SAMPLES
 
 _CAPTURES = SAMPLES / "fluent-bit"
@@ -42,11 +44,32 @@ def for_decoders() -> Iterator[bytes]:
     return (bytes([list(DECODERS).index(decoder)]) + body for decoder, body in _bodies())
 
 
+def for_loki() -> Iterator[bytes]:
+    return (seed for seed in for_decoders() if decoder_of(seed).startswith("loki"))
+
+
+def _other_shippers() -> Iterator[tuple[str, bytes]]:
+    for log in examples()[::40]:
+        lines = [shippers.Line(NOW * 1000 + n, text) for n, text in enumerate(log.decode().splitlines())]
+        yield from (
+            ("loki-protobuf", decompress(each(lines)[1], "snappy")) for each in (shippers.promtail, shippers.alloy)
+        )
+        yield "loki-json", decompress(shippers.loki_client(lines)[1], "gzip")
+        yield "deflate", shippers.vector(lines)[1]
+        yield "json", decompress(shippers.vector(lines)[1], "deflate")
+        yield "msgpack", shippers.fluentd(lines)[1]
+        yield "msgpack", b"".join(map(msgpack.packb, shippers.docker_records(lines[0], ends=False)))
+    for labels in ({"instance": "ml/a-0:b", "cluster": "c"}, {"job": "a", "host": "b"}, {"pod_template_hash": "a"}):
+        yield "loki-protobuf", shippers.loki_protobuf([(labels, [(NOW * 1000, "a\nb", {"pod": "a-a-b"})])])
+        yield "loki-json", shippers.loki_json([(labels, [(NOW * 1000, "a\nb", {"trace_id": "1"})])])
+
+
 def _objects() -> list[bytes]:
     return [line for path in sorted(SAMPLES.glob("kubernetes/watch-*")) for line in path.read_bytes().splitlines()[::3]]
 
 
 def _bodies() -> Iterator[tuple[str, bytes]]:
+    yield from _other_shippers()
     for path in sorted(_CAPTURES.glob("*.bin")):
         body = path.read_bytes()
         kinds = ("forward", "otlp", "gzip", "zstd", "snappy", "msgpack", "default")

@@ -12,7 +12,8 @@ from classifier.scan import Scan
 from ingest import timestamps
 from ingest.chunk import Chunk
 from ingest.cleaning import CUT_MARK
-from ingest.collectors import fluent_bit, forward, kubernetes, otlp
+from ingest.collectors import fluent_bit, forward, kubernetes, loki, otlp
+from ingest.collectors.pieces import join_pieces
 from ingest.collectors.uploads import Upload, read_upload
 from ingest.compression import decompress
 from ingest.errors import BadInput
@@ -54,12 +55,15 @@ DECODERS: dict[str, Callable[[bytes], Iterable[Chunk]]] = {
     "otlp-json": lambda body: otlp.read_logs(body, is_json=True, cluster="", received=NOW),
     "kubernetes": lambda body: kubernetes.read_objects(body, "default", NOW),
     "census": _census,
+    "deflate": _fluent_bit("deflate"),
+    "loki-protobuf": lambda body: loki.read_push(body, is_json=False, cluster="", received=NOW),
+    "loki-json": lambda body: loki.read_push(body, is_json=True, cluster="", received=NOW),
 }
 
 
 def decode(decoder: str, body: bytes) -> list[Chunk]:
     """Does what intake does before it commits."""
-    chunks = list(DECODERS[decoder](body))
+    chunks = join_pieces(list(DECODERS[decoder](body)))
     for chunk in chunks:
         chunk.text = _preparer().masker.mask(chunk.text)
         attribute_to_node(chunk)
@@ -100,6 +104,12 @@ def fuzz_decoders(data: bytes) -> None:
     """The first byte picks the decoder."""
     with contextlib.suppress(BadInput):
         decode(decoder_of(data), data[1:])
+
+
+def fuzz_loki(data: bytes) -> None:
+    """As `fuzz_decoders`, on Loki's two alone."""
+    if decoder_of(data).startswith("loki"):
+        fuzz_decoders(data)
 
 
 def fuzz_reader(data: bytes) -> None:

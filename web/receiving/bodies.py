@@ -13,7 +13,8 @@ from ingest.limits import MAX_BODY_BYTES
 STALL_SECONDS = 15.0
 _UPLOAD_SECONDS = 300.0
 _FORM_BYTES = 2**20
-INGEST_PATHS = ("/api/v1/ingest/", "/v1/logs")
+LOKI_PATH = "/loki/api/v1/push"
+INGEST_PATHS = ("/api/v1/ingest/", "/v1/logs", LOKI_PATH)
 _TAKES_LOGS = (*INGEST_PATHS, "/api/v1/diagnose", "/diagnose")
 ARRIVED = "whydown.arrived"
 """A key that is set in the ASGI scope once the whole body has arrived. Reading it then needs no timeout."""

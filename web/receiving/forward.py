@@ -33,7 +33,7 @@ _REFUSALS = {400: "bad_request", 403: "unauthorized", 413: "too_large"}
 
 @contextlib.asynccontextmanager
 async def forward_port(
-    intake: Intake, host: str, port: int, *, cluster: str, shared_key: str, tls: ssl.SSLContext | None
+    intake: Intake, host: str | list[str], port: int, *, cluster: str, shared_key: str, tls: ssl.SSLContext | None
 ) -> AsyncIterator[None]:
     """Listens while the context lasts, and on leaving lets the messages under way finish."""
     connections: dict[_Connection, asyncio.Task[None]] = {}

@@ -13,12 +13,15 @@ import sqlalchemy as sa
 from ingest.chunk import Chunk, Workload, workload_of
 from ingest.cleaning import clean_name
 from ingest.collectors.kubernetes import KUBERNETES_PREFIX
+from ingest.collectors.pieces import Piece, join_pieces, with_whole_lines
 from ingest.collectors.uploads import Upload
+from ingest.flaws import FLAWS
 from ingest.masking.masker import Masker
 from ingest.naming.rules import Rules
 from ingest.prepare import Preparer
 from store.access.tokens import Caller
 from store.database.connection import OUTAGES, reason
+from store.logs import held_pieces
 from store.logs.turned_away import DROPS, add_turned_away
 from store.reports.health import bytes_today
 from store.worker.collectors import note_shipper
@@ -52,6 +55,7 @@ class Intake:
         self.lines: Counter[str] = Counter()
         """What became of the lines sent to this process."""
         self.refusals: Counter[str] = Counter()
+        self.flaws: Counter[str] = Counter()
         self.preparer = Preparer(masker, rules)
         self._engine = engine
         self._quota = daily_quota
@@ -73,12 +77,11 @@ class Intake:
         if verdicts and set(verdicts) == {"out_of_scope"}:
             raise PermissionError("this token may not send logs of that cluster or namespace")
         kept = [chunk for chunk, why in zip(chunks, verdicts, strict=True) if not why]
-        receipt = Receipt()
-        for chunk, is_new in zip(kept, await self._commits.write(kept) if kept else [], strict=True):
-            receipt.stored += chunk.count * is_new
-            receipt.duplicates += chunk.count * (not is_new)
-            if self._quota and is_new:
-                self._used[workload_of(chunk.run, chunk.origin)] += len(chunk.text)
+        if pieces := [chunk for chunk in kept if isinstance(chunk, Piece)]:
+            receipt = await self._store(await asyncio.to_thread(self._hold, pieces, kept))
+            await asyncio.to_thread(held_pieces.release, self._engine, {piece.digest for piece in pieces})
+        else:
+            receipt = await self._store(kept)
         for chunk, why in zip(chunks, verdicts, strict=True):
             if why:
                 receipt.dropped += chunk.count
@@ -99,8 +102,8 @@ class Intake:
             log.debug("A shipper's heartbeat could not be saved: %s", reason(error))
 
     def note(self, why: str, detail: str = "", *, count: int = 1, workload: Workload = NOBODY) -> None:
-        """Counts a refused request, or dropped lines."""
-        (self.lines if why in DROPS else self.refusals)[why] += count
+        """Counts a refused request, or lines that were dropped or have a flaw."""
+        (self.lines if why in DROPS else self.flaws if why in FLAWS else self.refusals)[why] += count
         key = (workload, why) if (workload, why) in self._noted or len(self._noted) < _MOST_NOTED else (NOBODY, why)
         self._noted[key] = self._noted.get(key, (0, ""))[0] + count, clean_name(detail)
 
@@ -128,7 +131,31 @@ class Intake:
             return Counter(bytes_today(connection) if self._quota else {})
 
     def _prepare(self, decode: Decode, received: int) -> list[Chunk]:
-        return [self.preparer.prepare(chunk) for chunk in decode(received)]
+        chunks = join_pieces(list(decode(received)))
+        for chunk in chunks:
+            # A piece is masked once its line is whole.
+            (self.preparer.assign if isinstance(chunk, Piece) else self.preparer.prepare)(chunk)
+        return chunks
+
+    def _hold(self, pieces: list[Piece], chunks: list[Chunk]) -> list[Chunk]:
+        """Gives the chunks without the pieces, and with the lines that those have made whole."""
+        whole = held_pieces.hold(self._engine, pieces)
+        prepared = {digest: self.preparer.prepare(line) for digest, line in whole.items()}
+        return [chunk for chunk in with_whole_lines(chunks, prepared) if not isinstance(chunk, Piece)]
+
+    async def _store(self, chunks: list[Chunk]) -> Receipt:
+        receipt = Receipt()
+        for chunk, is_new in zip(chunks, await self._commits.write(chunks) if chunks else [], strict=True):
+            if not is_new:
+                receipt.duplicates += chunk.count
+                continue
+            receipt.stored += chunk.count
+            if self._quota:
+                self._used[workload_of(chunk.run, chunk.origin)] += len(chunk.text)
+            for flaw in chunk.flaws:
+                detail = self.preparer.masker.mask(clean_name(flaw.detail).encode()).decode()
+                self.note(flaw.reason, detail, count=flaw.lines, workload=workload_of(chunk.run, chunk.origin))
+        return receipt
 
     def _why_dropped(self, chunk: Chunk, caller: Caller) -> str:
         workload = workload_of(chunk.run, chunk.origin)

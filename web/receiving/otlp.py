@@ -12,7 +12,7 @@ from ingest.cleaning import clean_name
 from ingest.collectors.otlp import read_logs
 from web.parameters import Name
 from web.problems import EXPECTED, problem_of, problem_response
-from web.receiving.requests import count_refusal, raw_body, receive
+from web.receiving.requests import count_refusal, is_json, raw_body, receive
 from web.responses import json_response
 from web.security.guards import Shipper
 
@@ -40,15 +40,15 @@ router = APIRouter(tags=["ingest"], route_class=_OtlpRoute)
 @router.post("/v1/logs", openapi_extra=raw_body(_PROTOBUF, "application/json"))
 async def ingest_otlp(request: Request, caller: Shipper, cluster: Name | None = None) -> Response:
     """Takes OTLP/HTTP logs, in protobuf or JSON. Without `cluster`, the attribute `k8s.cluster.name` names it."""
-    is_json, name = _is_json(request), clean_name(cluster) or caller.scope.cluster or ""
+    in_json, name = is_json(request), clean_name(cluster) or caller.scope.cluster or ""
     receipt = await receive(
-        request, caller, lambda body, now: read_logs(body, is_json=is_json, cluster=name, received=now)
+        request, caller, lambda body, now: read_logs(body, is_json=in_json, cluster=name, received=now)
     )
     reply = ExportLogsServiceResponse()
     if receipt.dropped:
         # We count lines, not records, so the rejected count stays 0. OTLP treats a message alone as a warning.
         reply.partial_success.error_message = f"lines dropped by a rule, a quota or the token: {receipt.dropped}"
-    return json_response(MessageToDict(reply)) if is_json else Response(reply.SerializeToString(), media_type=_PROTOBUF)
+    return json_response(MessageToDict(reply)) if in_json else Response(reply.SerializeToString(), media_type=_PROTOBUF)
 
 
 async def _refusal(request: Request, error: Exception) -> Response:
@@ -58,7 +58,7 @@ async def _refusal(request: Request, error: Exception) -> Response:
         problem.status, problem.title = 503, "Service Unavailable"  # OTLP senders do not retry a 408.
     usual = problem_response(problem, getattr(error, "headers", None))
     headers = {name: value for name, value in usual.headers.items() if not name.startswith("content-")}
-    if _is_json(request):
+    if is_json(request):
         # Problem details, with the one field that google.rpc.Status needs. OTLP ignores fields that it does not know.
         reply = json_response({"message": problem.detail, **vars(problem)}, problem.status)
         reply.headers.update(headers)
@@ -66,7 +66,3 @@ async def _refusal(request: Request, error: Exception) -> Response:
     # OTLP wants a google.rpc.Status. This type also has its message in field 2, and needs no further dependency.
     status = ExportLogsPartialSuccess(error_message=problem.detail)
     return Response(status.SerializeToString(), problem.status, headers, _PROTOBUF)
-
-
-def _is_json(request: Request) -> bool:
-    return "json" in request.headers.get("content-type", "").lower()

@@ -27,10 +27,16 @@ def cluster_of(given: str | None, caller: Caller) -> str:
     return clean_name(given) or caller.scope.cluster or DEFAULT_CLUSTER
 
 
-async def receive(request: Request, caller: Caller, read: Callable[[bytes, int], Iterable[Chunk]]) -> Receipt:
-    """`read` takes the decompressed body and the time of arrival."""
+def is_json(request: Request) -> bool:
+    return "json" in request.headers.get("content-type", "").lower()
+
+
+async def receive(
+    request: Request, caller: Caller, read: Callable[[bytes, int], Iterable[Chunk]], *, encoding: str = ""
+) -> Receipt:
+    """`read` takes the decompressed body and the time of arrival. `encoding` overrides the declared one."""
     intake = (await services_of(request)).intake
-    encoding = request.headers.get("content-encoding", "")
+    encoding = encoding or request.headers.get("content-encoding", "")
     with intake.budget.share() as share:
         # Handed over in a list, so that it is freed when it has been read, and not when the commit is done.
         held = [await read_body(request, share)]

@@ -1,5 +1,6 @@
 import gzip
 import itertools
+import zlib
 
 import cramjam
 import pytest
@@ -16,6 +17,7 @@ def bombs():
     plain = b" " * (MAX_BODY_BYTES + 1)
     return {
         "gzip": gzip.compress(plain, 1),
+        "deflate": zlib.compress(plain, 1),
         "zstd": bytes(cramjam.zstd.compress(plain)),
         "snappy": bytes(cramjam.snappy.compress_raw(plain)),
     }

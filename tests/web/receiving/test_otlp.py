@@ -1,5 +1,6 @@
 import gzip
 import json
+import zlib
 
 import pytest
 from google.protobuf.json_format import ParseDict
@@ -46,6 +47,15 @@ def export(request):
         return ParseDict(reply.json(), parsed) if request.param == JSON else parsed.FromString(reply.content)
 
     return post
+
+
+@pytest.mark.parametrize("encoding", ["zlib", "deflate"])
+def test_both_of_the_collectors_names_for_zlib_are_read(site, encoding):
+    body = zlib.compress(json.dumps(request_of({}, [record("hello")])).encode())
+    headers = {"Content-Type": JSON, "Content-Encoding": encoding}
+    replies = [site.http.post("/v1/logs", content=each, headers=headers) for each in (body[:-3], body + body, body)]
+    assert [reply.status_code for reply in replies] == [400, 400, 200]
+    assert texts(site) == ["hello"]
 
 
 @pytest.mark.parametrize("name", ["otlp-default.api", "otlp-default.trainer-run0", "otlp-bodykey.trainer-run0"])

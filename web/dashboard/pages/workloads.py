@@ -1,5 +1,6 @@
 """Each workload's health, and that of the input."""
 
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
@@ -7,7 +8,9 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import Field
 
 from classifier.incidents import wording
+from ingest.flaws import MASKED_WHOLE, UNKNOWN_SHAPE
 from store.incidents.search import load_incidents
+from store.logs.turned_away import MISSING_PIECES
 from store.reports import health, overview
 from store.reports.health import Collector, Totals
 from web.api.status import save_refusals
@@ -21,6 +24,7 @@ router = APIRouter()
 _PAGE_SIZE = 100
 _LAGGING = timedelta(minutes=1)
 _LATELY = timedelta(hours=1)
+_FATES = {UNKNOWN_SHAPE: "of an unknown shape", MASKED_WHOLE: "masked whole", MISSING_PIECES: "with missing pieces"}
 
 
 class WorkloadQuery(Fields):
@@ -32,13 +36,16 @@ def input_problems(totals: Totals, collectors: list[Collector]) -> list[str]:
     """Says why an absence of incidents may mean nothing."""
     recent = [each for each in totals.turned_away if each.last_at > datetime.now(UTC) - _LATELY]
     refused = sum(each.count for each in recent if each.unit == "requests")
-    dropped = sum(each.count for each in recent if each.unit == "lines" and each.reason != "excluded")
+    lines: Counter[str] = Counter()
+    for each in recent:
+        if each.unit == "lines" and each.reason != "excluded":
+            lines[_FATES.get(each.reason, "dropped")] += each.count
     silent = sum(collector.silent for collector in collectors)
     lag = timedelta(seconds=totals.lag_seconds)
     problems = (
         (silent, f"{wording.plural(silent, 'collector')} fell silent"),
         (refused, f"{wording.plural(refused, 'request')} refused"),
-        (dropped, f"{wording.plural(dropped, 'line')} dropped"),
+        *((count, f"{wording.plural(count, 'line')} {fate}") for fate, count in lines.items()),
         (lag > _LAGGING, f"classifying is {wording.duration(lag)} behind"),
         (totals.lines_set_aside, f"{wording.plural(totals.lines_set_aside, 'line')} could not be classified"),
     )
