@@ -1,12 +1,14 @@
 """Connects to Postgres."""
 
 import contextlib
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, cast
 
 import msgspec
 import psycopg
 import sqlalchemy as sa
+from psycopg.conninfo import conninfo_to_dict
 
 from ingest.timestamps import from_datetime
 
@@ -14,6 +16,12 @@ OUTAGES = (sa.exc.DBAPIError, sa.exc.TimeoutError, psycopg.Error)
 """What the database raises when it is down, full, read-only or out of connections."""
 FAULTS = (sa.exc.DataError, sa.exc.IntegrityError, psycopg.DataError, psycopg.IntegrityError)
 """Those among them that are about what was sent, and will not pass with time."""
+_RIGHTS_HINT = (
+    "whydown's role must own its tables and be able to create more: as an administrator of that database, run"
+    " GRANT USAGE, CREATE ON SCHEMA public TO the role, or give it a schema of its own name"
+)
+# Several hosts, a socket's folder in %2F, or `host=db dbname=whydown`.
+_ONLY_FOR_LIBPQ = re.compile(r"postgres[\w+]*://(?:[^@]*@)?[^/?@]*[,%][^@]*$|\s*\w+\s*=")
 
 
 class StoreError(Exception):
@@ -21,12 +29,7 @@ class StoreError(Exception):
 
 
 def create_engine(url: str | sa.URL) -> sa.Engine:
-    try:
-        parsed = sa.make_url(url)
-    except (sa.exc.ArgumentError, ValueError):
-        raise StoreError("the database URL is not of the form postgresql://user:password@host:5432/name") from None
-    if parsed.get_backend_name() not in ("postgres", "postgresql"):
-        raise StoreError(f"the database must be Postgres, not {parsed.get_backend_name()}")
+    parsed, given = _read_url(url)
     defaults = {
         "application_name": "whydown",
         "client_encoding": "utf8",
@@ -41,7 +44,7 @@ def create_engine(url: str | sa.URL) -> sa.Engine:
     engine = sa.create_engine(
         parsed.set(drivername="postgresql+psycopg"),
         # Prepared statements do not pass an older PgBouncer.
-        connect_args={**options, "prepare_threshold": None},
+        connect_args={**options, **given, "prepare_threshold": None},
         json_serializer=msgspec.json.encode,
         json_deserializer=msgspec.json.decode,
         pool_pre_ping=True,
@@ -53,6 +56,20 @@ def create_engine(url: str | sa.URL) -> sa.Engine:
     sa.event.listen(engine, "connect", _ask_for_keepalives)
     sa.event.listen(engine, "handle_error", _give_up_if_stuck)
     return engine
+
+
+def _read_url(url: str | sa.URL) -> tuple[sa.URL, dict[str, Any]]:
+    """Gives what SQLAlchemy can read of it, and what goes straight to libpq."""
+    try:
+        if isinstance(url, str) and _ONLY_FOR_LIBPQ.match(url):
+            return sa.URL.create("postgresql"), conninfo_to_dict(re.sub(r"^(\w+)\+\w+://", r"\1://", url))
+        parsed = sa.make_url(url)
+    except (sa.exc.ArgumentError, psycopg.ProgrammingError, ValueError):
+        # Their messages may quote the password.
+        raise StoreError("the database URL is not of the form postgresql://user:password@host:5432/name") from None
+    if parsed.get_backend_name() not in ("postgres", "postgresql"):
+        raise StoreError(f"the database must be Postgres, not {parsed.get_backend_name()}")
+    return parsed, {}
 
 
 def _ask_for_keepalives(connection: psycopg.Connection[Any], _record: object) -> None:
@@ -114,7 +131,10 @@ def columns(rows: Iterable[Sequence[Any]]) -> list[list[Any]]:
 
 def reason(error: BaseException) -> str:
     """Gives the database's own words, without the statement."""
-    return " ".join(str(getattr(error, "orig", None) or error).split())[:300]
+    cause = getattr(error, "orig", None) or error
+    if isinstance(cause, psycopg.errors.InsufficientPrivilege | psycopg.errors.InvalidSchemaName):
+        return f"{cause.diag.message_primary}. {_RIGHTS_HINT}"
+    return " ".join(str(cause).split())[:300]
 
 
 def now_of(connection: sa.Connection) -> int:
