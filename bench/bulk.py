@@ -59,11 +59,10 @@ def fluent_bit(rig: Rig) -> None:
     folder = rig.folder / "fluent-bit"
     lines = _write_node(folder, pods, rig.scaled(1_000_000))
     before, _, output = _CONFIG.read_text().partition("[OUTPUT]")
-    before = before.replace("/var/log/containers", f"{folder}/containers").replace(
-        "/var/lib/fluent-bit", f"{folder}/state"
-    )
-    prefix = f"kube{folder}/containers/".replace("/", ".")
-    before += f"    Kube_Meta_Preload_Cache_Dir {folder}/pods\n    Kube_Tag_Prefix {prefix}\n    Kube_URL http://127.0.0.1:1\n"
+    before = before.replace("/var/log/", f"{folder}/").replace("/var/lib/fluent-bit", f"{folder}/state")
+    before = before.replace("kube.var.log.", f"kube{folder}/".replace("/", "."))
+    before += f"    Kube_Meta_Preload_Cache_Dir {folder}/meta\n    Kube_URL http://127.0.0.1:1\n"
+    shutil.copy(_CONFIG.with_name("fluent-bit-parsers.conf"), folder)
     own, peer = [], []
     for _ in range(rig.rounds):
         with rig.server() as server:
@@ -86,21 +85,20 @@ def fluent_bit(rig: Rig) -> None:
 
 def _write_node(folder: Path, pods: list[Pod], lines: int) -> int:
     written = 0
-    for name in ("containers", "pods"):
-        (folder / name).mkdir(parents=True)
+    (folder / "meta").mkdir(parents=True)
     for pod in pods:
         about = wire.metadata(pod)
         log = [f"{wire.runtime_stamp(at)} stdout F {line}\n" for at, line in pod.lines(lines // len(pods))]
-        (folder / f"containers/{pod.name}_{about['namespace_name']}_server-{about['docker_id']}.log").write_text(
-            "".join(log)
-        )
+        logs = folder / f"pods/{about['namespace_name']}_{pod.name}_{about['pod_id']}/server"
+        logs.mkdir(parents=True)
+        (logs / "0.log").write_text("".join(log))
         status = {"name": "server", "image": about["container_image"], "imageID": about["container_hash"]}
         description = {
             "metadata": {"name": pod.name, "uid": about["pod_id"], "labels": about["labels"]},
             "spec": {"nodeName": about["host"]},
             "status": {"containerStatuses": [{**status, "containerID": f"containerd://{about['docker_id']}"}]},
         }
-        (folder / f"pods/{about['namespace_name']}_{pod.name}.meta").write_text(json.dumps(description))
+        (folder / f"meta/{about['namespace_name']}_{pod.name}.meta").write_text(json.dumps(description))
         written += len(log)
     return written
 

@@ -83,6 +83,8 @@ fluentBit:
   image: fluent/fluent-bit:5.1.1
   # The most that it keeps on each node's disk while the server is away.
   bufferLimit: 2G
+  # Where the kubelet's log files lead on nodes that run Docker. Empty for no such mount.
+  dockerContainers: /var/lib/docker/containers
   # Also ships the NVIDIA driver's messages, Xid among them, from each node's journal.
   kernelLog: false
   resources:

@@ -10,7 +10,7 @@ from classifier.scan import scan_text
 from tests.support.paths import ROOT
 from tests.web.dashboard.support import BROWSER, page, words
 from web.dashboard import samples as sample_logs
-from web.dashboard.pages.setup import fluent_bit_configuration
+from web.dashboard.recipes import fluent_bit_configuration
 
 LABELS = [json.loads(line) for line in (ROOT / "corpus/samples/labels.jsonl").read_text().splitlines()]
 
@@ -27,9 +27,21 @@ def test_the_empty_page_shows_the_shipped_configuration_with_this_address(open_s
     assert settings_of(shown) == settings_of(filled)
 
 
+def test_every_shippers_recipe_is_shown_with_this_address(open_site):
+    markup = page(open_site(public_url="https://ops.example.com"), "/setup")
+    shown = re.findall(r"<summary>.*?<code>(.*?)</code>", markup.partition("<main")[2], re.DOTALL)
+    assert len(shown) == len(list(ROOT.glob("deploy/shippers/*")))
+    assert all("ops.example.com" in recipe and "whydown:8400" not in recipe for recipe in shown)
+
+
+def test_a_path_in_the_address_reaches_fluent_bits_uri():
+    uri = "/whydown/api/v1/ingest/fluent-bit?cluster=${WHYDOWN_CLUSTER}"
+    assert ["URI", uri] in settings_of(fluent_bit_configuration("https://ops.example.com/whydown"))
+
+
 def test_an_https_address_turns_tls_on():
     settings = settings_of(fluent_bit_configuration("https://whydown.example.com"))
-    assert ["Port", "443"] in settings and ["tls", "On"] in settings
+    assert ["Port", "443"] in settings and ["tls", "On"] in settings and ["tls.verify_hostname", "On"] in settings
 
 
 @pytest.mark.parametrize("label", LABELS, ids=lambda label: label["file"])

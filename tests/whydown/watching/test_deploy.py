@@ -46,6 +46,7 @@ def secret(objects, name, key):
         ({"server": {"enabled": False}}, "set server.url"),
         ({"tokens": {"admin": "short"}}, "tokens.admin must have 16"),
         ({"fluentBit": {"bufferLimit": "2Gi"}}, "bufferLimit must be a size"),
+        ({"image": {"repository": "a", "tag": 1.1}}, "Put image.tag in quotes"),
         ({"cluster": "a&b"}, "cluster may hold"),
     ],
 )
@@ -76,7 +77,7 @@ def test_no_pod_of_the_chart_feeds_its_log_back(everything):
         assert template["metadata"]["labels"]["whydown.io/exclude"] == "true"
         assert template["spec"]["enableServiceLinks"] is False
         for container in template["spec"]["containers"] + template["spec"].get("initContainers", []):
-            path = f"/var/log/containers/pod_ops_{container['name']}-{'a' * 64}.log"
+            path = f"/var/log/pods/ops_pod_{'a' * 32}/{container['name']}/0.log"
             assert any(fnmatch.fnmatch(path, pattern) for pattern in excluded.split(","))
 
 
@@ -84,7 +85,8 @@ def test_the_chart_grants_only_reading(everything):
     rules = [rule for (kind, _), each in everything.items() if kind.endswith("Role") for rule in each["rules"]]
     assert {verb for rule in rules for verb in rule["verbs"]} == {"get", "list", "watch"}
     assert {name for rule in rules for name in rule["resources"]} == {
-        *("pods", "events", "nodes", "namespaces", "replicasets", "controllerrevisions")
+        *("pods", "events", "nodes", "namespaces", "replicasets", "controllerrevisions"),
+        *("services", "endpointslices"),
     }
 
 
@@ -98,21 +100,52 @@ def test_the_daemonset_runs_the_shipped_configuration_on_tainted_nodes_with_a_ca
 
 
 def test_a_cluster_can_feed_a_server_elsewhere():
-    server = {"enabled": False, "url": "https://whydown.example/"}
+    server = {"enabled": False, "url": "https://whydown.example/ops/"}
     objects = render(server=server, cluster="eu", tokens={"ingest": "x" * 16}, fluentBit={"enabled": True})
     watcher, shipper = (
         {variable["name"]: variable.get("value") for variable in template["spec"]["containers"][0]["env"]}
         for template in reversed(pod_templates(objects))
     )
-    assert (watcher["WHYDOWN_URL"], watcher["WHYDOWN_CLUSTER"]) == ("https://whydown.example", "eu")
+    assert (watcher["WHYDOWN_URL"], watcher["WHYDOWN_CLUSTER"]) == ("https://whydown.example/ops", "eu")
     assert (shipper["WHYDOWN_HOST"], shipper["WHYDOWN_PORT"]) == ("whydown.example", "443")
-    assert ["tls", "On"] in sections(objects["ConfigMap", "whydown-fluent-bit"]["data"]["fluent-bit.conf"], "OUTPUT")[0]
+    output = dict(sections(objects["ConfigMap", "whydown-fluent-bit"]["data"]["fluent-bit.conf"], "OUTPUT")[0])
+    assert (output["tls"], output["tls.verify_hostname"]) == ("On", "On")
+    assert output["URI"].startswith("/ops/api/v1/")
+
+
+def test_fluent_bit_finds_its_parsers_and_the_files_of_nodes_that_run_docker(everything):
+    (parsers,) = re.findall(r"Parsers_File +(\S+)", SHIPPED)
+    assert everything["ConfigMap", "whydown-fluent-bit"]["data"][parsers] == (ROOT / "deploy" / parsers).read_text()
+    spec = everything["DaemonSet", "whydown-fluent-bit"]["spec"]["template"]["spec"]
+    docker = "/var/lib/docker/containers"
+    assert {"name": "docker", "hostPath": {"path": docker}} in spec["volumes"]
+    assert {"name": "docker", "mountPath": docker, "readOnly": True} in spec["containers"][0]["volumeMounts"]
+
+
+def test_a_tag_and_a_cluster_that_yaml_takes_for_numbers_stay_as_written():
+    objects = render(image={"repository": "whydown", "tag": 20261226}, cluster=12345678)
+    (watcher,) = objects["Deployment", "whydown-watcher"]["spec"]["template"]["spec"]["containers"]
+    assert watcher["image"] == "whydown:20261226"
+    assert {"name": "WHYDOWN_CLUSTER", "value": "12345678"} in watcher["env"]
+
+
+def test_the_charts_own_collectors_pass_the_allowed_hosts(serve):
+    objects = render(settings={"WHYDOWN_ALLOWED_HOSTS": "ops.example.com"})
+    env = {
+        variable["name"]: variable.get("value")
+        for template in pod_templates(objects)
+        for variable in template["spec"]["containers"][0]["env"]
+    }
+    server = serve(WHYDOWN_ALLOWED_HOSTS=env["WHYDOWN_ALLOWED_HOSTS"])
+    hosts = (env["WHYDOWN_URL"].removeprefix("http://"), "ops.example.com", "other.example.com")
+    replies = [server.http.post("/api/v1/ingest/fluent-bit", json=[], headers={"Host": host}) for host in hosts]
+    assert [reply.status_code for reply in replies] == [200, 200, 403]
 
 
 def test_compose_buffers_and_ships_as_the_shipped_configuration_does():
     config = (ROOT / "deploy" / "compose" / "fluent-bit.conf").read_text()
     for name in ("SERVICE", "OUTPUT"):
-        assert sections(config, name) == sections(SHIPPED, name) != []
+        assert sections(config, name) == sections(re.sub(r" +Parsers_File.*\n", "", SHIPPED), name) != []
 
 
 def test_compose_accepts_its_file_and_asks_for_the_secrets():

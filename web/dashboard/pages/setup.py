@@ -1,6 +1,5 @@
 """How to send logs, which is also what an empty dashboard shows."""
 
-import re
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
@@ -11,7 +10,8 @@ from store.access.tokens import Caller
 from web.dashboard import samples
 from web.dashboard.links import public_address
 from web.dashboard.notices import go_back
-from web.dashboard.rendering import HERE, render
+from web.dashboard.recipes import fluent_bit_configuration, fluent_bit_parsers, other_recipes
+from web.dashboard.rendering import render
 from web.receiving.requests import cluster_of
 from web.security.guards import Reader, Shipper
 from web.services import App
@@ -47,17 +47,9 @@ def setup_page(request: Request, caller: Caller, *, version: str = "", problems:
         problems=problems,
         address=address,
         configuration=fluent_bit_configuration(address),
+        parsers=fluent_bit_parsers(),
+        recipes=other_recipes(address),
         on_loopback=urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1"),
         needs_token=request.app.state.services.access.required,
         may_load=caller.may("ingest") and caller.scope.covers(cluster_of(None, caller), samples.NAMESPACE),
     )
-
-
-def fluent_bit_configuration(address: str) -> str:
-    url = urlsplit(address)
-    secure = url.scheme == "https"
-    text = (HERE / "fluent-bit.conf").read_text("utf-8").replace("WHYDOWN_HOST, WHYDOWN_PORT, ", "")
-    if secure:
-        text = re.sub(r"(?m)^( +)Port( +)\$\{WHYDOWN_PORT\}$", r"\g<0>\n\1tls \2On", text)
-    port = url.port or (443 if secure else 80)
-    return text.replace("${WHYDOWN_HOST}", url.hostname or "").replace("${WHYDOWN_PORT}", str(port))

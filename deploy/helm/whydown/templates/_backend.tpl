@@ -22,7 +22,14 @@ env:
   - {name: WHYDOWN_ALERTS_FILE, value: /etc/whydown/alerts/alerts.yaml}
   {{- end }}
   {{- range $name, $value := .Values.settings }}
-  - {name: {{ $name | quote }}, value: {{ kindIs "string" $value | ternary $value (toJson $value) | quote }}}
+  {{- $text := include "whydown.text" $value }}
+  {{- if and (eq $name "WHYDOWN_ALLOWED_HOSTS") $value }}
+  {{- /* The chart's collectors call the server by its Service, and do not retry a 403. */}}
+  {{- $service := printf "%s.%s.svc" (include "whydown.name" $) $.Release.Namespace }}
+  {{- $own := list $service (urlParse (include "whydown.url" $)).hostname | uniq }}
+  {{- $text = concat (kindIs "slice" $value | ternary $value (list $value)) $own | join "," }}
+  {{- end }}
+  - {name: {{ $name | quote }}, value: {{ $text | quote }}}
   {{- end }}
 volumeMounts:
   - {name: tmp, mountPath: /tmp}

@@ -2,6 +2,11 @@
 {{- ternary .Release.Name (printf "%s-whydown" .Release.Name) (contains "whydown" .Release.Name) | trunc 50 | trimSuffix "-" -}}
 {{- end -}}
 
+{{/* YAML reads an unquoted 20261226 as a number, which would print as 2.0261226e+07. */}}
+{{- define "whydown.text" -}}
+{{- kindIs "string" . | ternary . (toJson .) -}}
+{{- end -}}
+
 {{/* Not empty if the database is external. */}}
 {{- define "whydown.external" -}}
 {{- if or .Values.database.url .Values.database.existingSecret }}yes{{ end -}}
@@ -65,14 +70,14 @@ securityContext:
 {{/* Takes the root and the component's values. */}}
 {{- define "whydown.container" -}}
 {{- $root := first . -}}
-image: {{ printf "%s:%s" $root.Values.image.repository ($root.Values.image.tag | default $root.Chart.AppVersion | toString) | quote }}
+image: {{ printf "%s:%s" $root.Values.image.repository (include "whydown.text" ($root.Values.image.tag | default $root.Chart.AppVersion)) | quote }}
 imagePullPolicy: {{ $root.Values.image.pullPolicy }}
 resources: {{ toJson (last .).resources }}
 {{ include "whydown.confined" . }}
 {{- end -}}
 
 {{- define "whydown.collectorEnv" -}}
-- {name: WHYDOWN_CLUSTER, value: {{ .Values.cluster | quote }}}
+- {name: WHYDOWN_CLUSTER, value: {{ include "whydown.text" .Values.cluster | quote }}}
 - name: WHYDOWN_TOKEN
   valueFrom:
     secretKeyRef: {name: {{ include "whydown.tokensSecret" . }}, key: ingest-token}

@@ -16,10 +16,11 @@ rules:
   - apiGroups: [""]
     resources: {{ toJson .resources }}
     verbs: {{ toJson .verbs }}
-  {{- if .apps }}
-  - apiGroups: [apps]
-    resources: {{ toJson .apps }}
-    verbs: {{ toJson .verbs }}
+  {{- if .ofPods }}
+  # What a pod's earlier revisions were, and which Service leads to it.
+  - {apiGroups: [apps], resources: [replicasets, controllerrevisions], verbs: {{ toJson .verbs }}}
+  - {apiGroups: [""], resources: [services], verbs: [list]}
+  - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list]}
   {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

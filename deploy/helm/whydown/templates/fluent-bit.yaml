@@ -6,8 +6,9 @@
 {{- $tls := eq $url.scheme "https" }}
 {{- $config := regexReplaceAll "(storage.total_limit_size +)\\S+" (.Files.Get "files/fluent-bit.conf") (printf "${1}%s" $values.bufferLimit) }}
 {{- if $tls }}
-{{- $config = replace "[OUTPUT]\n" "[OUTPUT]\n    tls                       On\n" $config }}
+{{- $config = replace "[OUTPUT]\n" "[OUTPUT]\n    tls                       On\n    tls.verify_hostname       On\n" $config }}
 {{- end }}
+{{- $config = replace " /api/v1/" (printf " %s/api/v1/" $url.path) $config }}
 {{- if $values.kernelLog }}
 {{- $config = printf "%s\n%s" $config (.Files.Get "files/kernel.conf") }}
 {{- end }}
@@ -16,6 +17,7 @@ kind: ConfigMap
 metadata: {{- include "whydown.metadata" $component | nindent 2 }}
 data:
   fluent-bit.conf: | {{- $config | nindent 4 }}
+  fluent-bit-parsers.conf: | {{- .Files.Get "files/fluent-bit-parsers.conf" | nindent 4 }}
 ---
 apiVersion: apps/v1
 kind: DaemonSet
@@ -50,6 +52,9 @@ spec:
             - {name: config, mountPath: /etc/whydown, readOnly: true}
             - {name: buffer, mountPath: /var/lib/fluent-bit}
             - {name: logs, mountPath: /var/log, readOnly: true}
+            {{- with $values.dockerContainers }}
+            - {name: docker, mountPath: {{ . | quote }}, readOnly: true}
+            {{- end }}
             {{- if $values.kernelLog }}
             - {name: journal, mountPath: /run/log, readOnly: true}
             - {name: machine-id, mountPath: /etc/machine-id, readOnly: true}
@@ -59,6 +64,9 @@ spec:
         # On the node, so that the next pod goes on where this one stopped.
         - {name: buffer, hostPath: {path: /var/lib/whydown-fluent-bit/{{ .Release.Namespace }}/{{ .Release.Name }}, type: DirectoryOrCreate}}
         - {name: logs, hostPath: {path: /var/log}}
+        {{- with $values.dockerContainers }}
+        - {name: docker, hostPath: {path: {{ . | quote }}}}
+        {{- end }}
         {{- if $values.kernelLog }}
         - {name: journal, hostPath: {path: /run/log}}
         - {name: machine-id, hostPath: {path: /etc/machine-id, type: File}}

@@ -40,12 +40,11 @@ apiVersion: v1
 kind: ServiceAccount
 metadata: {{- include "whydown.metadata" $component | nindent 2 }}
 {{- $grant := dict "root" . "component" "watcher" "verbs" (list "list" "watch") }}
-{{- $revisions := list "replicasets" "controllerrevisions" }}
 {{- range uniq $watcher.namespaces }}
-{{- include "whydown.grant" (merge (dict "namespace" . "resources" (list "pods" "events") "apps" $revisions) $grant) }}
+{{- include "whydown.grant" (merge (dict "namespace" . "resources" (list "pods" "events") "ofPods" true) $grant) }}
 {{- end }}
 {{- $everywhere := concat (ternary (list "pods" "events") list (empty $watcher.namespaces)) (ternary (list "nodes") list $watcher.nodes) }}
 {{- if $everywhere }}
-{{- include "whydown.grant" (merge (dict "resources" $everywhere "apps" (ternary $revisions list (empty $watcher.namespaces))) $grant) }}
+{{- include "whydown.grant" (merge (dict "resources" $everywhere "ofPods" (empty $watcher.namespaces)) $grant) }}
 {{- end }}
 {{- end }}
