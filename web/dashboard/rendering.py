@@ -9,6 +9,7 @@ import jinja2
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 
+from classifier.changes import wording as changes
 from classifier.incidents import wording
 from classifier.incidents.incident import OVER
 from store.access.tokens import Caller
@@ -53,6 +54,7 @@ _templates.globals.update(
     # The stamp makes a browser fetch the files again after an upgrade.
     static=lambda name: f"/static/{name}?v={_STAMP}",
     PATTERNS=wording.PATTERN_NAMES,
+    CHANGES=changes,
     OVER=OVER,
     SPANS=links.SPANS,
 )
