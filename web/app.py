@@ -12,7 +12,7 @@ from web.api import causes, incidents, logs, status, tokens, triage
 from web.parameters import no_unknown_parameters
 from web.prefix import UnderPrefix, prefix_of
 from web.problems import EXPECTED, problem_of, problem_response
-from web.receiving import census, ingest, kubernetes, otlp
+from web.receiving import census, ingest, kubernetes, loki, otlp
 from web.receiving import services as service_lists
 from web.receiving.bodies import BodyLimits
 from web.receiving.requests import count_refusal
@@ -20,7 +20,7 @@ from web.receiving.shortcut import AppWithShortcut, fluent_bit_route
 from web.security.perimeter import PROBES, Perimeter
 from web.services import Services
 
-_FOR_PROGRAMS = ("/api/", "/v1/", "/metrics", "/openapi.json", *PROBES)
+_FOR_PROGRAMS = ("/api/", "/v1/", "/loki/", "/metrics", "/openapi.json", *PROBES)
 
 
 def create_app(services: Services, *, checks_host: bool = True, hosts: Collection[str] = ()) -> FastAPI:
@@ -41,7 +41,20 @@ def create_app(services: Services, *, checks_host: bool = True, hosts: Collectio
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.services = services
-    for module in (ingest, otlp, kubernetes, census, service_lists, incidents, triage, logs, causes, status, tokens):
+    for module in (
+        ingest,
+        otlp,
+        loki,
+        kubernetes,
+        census,
+        service_lists,
+        incidents,
+        triage,
+        logs,
+        causes,
+        status,
+        tokens,
+    ):
         app.include_router(module.router, dependencies=[Depends(no_unknown_parameters)])
     app.include_router(probes.router)
     app.include_router(openapi.router)

@@ -97,7 +97,7 @@ class Settings(BaseSettings):
     @property
     def address(self) -> str:
         """Where people reach the dashboard."""
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        host = {"0.0.0.0": "127.0.0.1", "all": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
         own = f"http{'s' if self.tls_cert else ''}://{f'[{host}]' if ':' in host else host}:{self.port}"
         return self.public_url.rstrip("/") or own
 
