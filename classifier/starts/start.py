@@ -88,8 +88,9 @@ def starts_of(summaries: Sequence[RunSummary]) -> list[Start]:
 
 
 def runtime_of(marks: Iterable[Mark]) -> str:
-    """Many servers run inside uvicorn, so any other name says more."""
-    return min((mark.runtime for mark in marks if mark.runtime), key=lambda name: (name == "uvicorn", name), default="")
+    """Many servers run inside uvicorn, so any other name says more. A banner says more than an inner engine's steps."""
+    ranked = ((mark.runtime == "uvicorn", mark.kind != "starts", mark.runtime) for mark in marks if mark.runtime)
+    return min(ranked, default=("",))[-1]
 
 
 def restarts_of(starts: Iterable[Start]) -> Iterator[tuple[int, str]]:
