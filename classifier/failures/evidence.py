@@ -1,6 +1,9 @@
 """Picks the lines that show a failure, and describes it in full as a sample."""
 
+import re
+
 from classifier.catalog import Catalog
+from classifier.catalog.places import programs
 from classifier.failures import fingerprint_v1
 from classifier.failures.advice import advice_in
 from classifier.failures.depth import is_symptom
@@ -15,13 +18,14 @@ _EVIDENCE_CHARS = 1500
 _SYMPTOM_CHARS = 300
 MOST_SYMPTOMS = 8
 _MOST_FRAMES = 60
+_PREFIX_CHARS = 400
 
 
 def sample_of(failure: Failure, grouped_by: str, source: Unwrapped, catalog: Catalog) -> Sample:
     head = failure.head
     members = [head, *failure.others]
     shown = _evidence_lines(failure)
-    facts = head.facts
+    facts = head.facts if head.cause else _whereabouts(failure, source)
     if head.cause:
         for other in failure.others:
             facts = other.facts | facts if other.cause is head.cause else facts
@@ -58,6 +62,17 @@ def sample_of(failure: Failure, grouped_by: str, source: Unwrapped, catalog: Cat
         until=head.signature.until if head.signature else "",
         advice=advice_in("\n".join(line.text for link in head.chain[:3] for line in link.lines[:12])),
     )
+
+
+def _whereabouts(failure: Failure, source: Unwrapped) -> dict[str, str]:
+    """Notes what a verdict by place needs, and neither the evidence nor a stack will show."""
+    facts = {"phase": "stopping"} if failure.stopping else {}
+    line = failure.head.line
+    if failure.head.has_stack or line.apart:
+        return facts
+    prefix = source.window.line(line.index)[:_PREFIX_CHARS].partition(line.text[:40] or "\n")[0]
+    found = next(filter(None, (re.search(pattern, prefix) for pattern in programs().loggers)), None)
+    return facts | found.groupdict() if found else facts
 
 
 def _evidence_lines(failure: Failure) -> list[Line]:

@@ -7,7 +7,7 @@ from datetime import datetime
 from classifier.catalog import Catalog
 from classifier.failures.depth import SPECIFIC_CAUSE, confidence, is_symptom, names_a_cause
 from classifier.failures.overflow import OVERFLOW, describe_overflow
-from classifier.incidents import nodes
+from classifier.incidents import nodes, place
 from classifier.incidents.condition import Health, health_of, impact_of
 from classifier.incidents.explain import as_title, explain, in_library, name_cause, unknown_remedy
 from classifier.incidents.incident import (
@@ -152,10 +152,24 @@ def _incident(fingerprint: str, course: Course, health: Health, life: Life, cata
     elif cause:
         explain(incident, cause, lead)
     else:
-        incident.remedy = unknown_remedy(incident, lead)
+        _describe_unknown_wording(incident, lead, catalog)
     if fingerprint == nodes.BAD_NODE:
         _describe_bad_node(incident, lead, catalog)
     return incident
+
+
+def _describe_unknown_wording(incident: Incident, lead: Lead, catalog: Catalog) -> None:
+    placing = place.place_of(lead)
+    if placing.cause == UNKNOWN:
+        incident.facts |= placing.facts
+        incident.remedy = unknown_remedy(incident, lead)
+        return
+    own_words = incident.title
+    incident.cause = Verdict(placing.cause, "rule", place.CONFIDENCE, by_place=True)
+    incident.facts = dict(placing.facts)
+    explain(incident, catalog.causes[placing.cause], lead)
+    # The cause is only a kind of trouble. The message says which.
+    incident.title = own_words
 
 
 def _describe_bad_node(incident: Incident, lead: Lead, catalog: Catalog) -> None:

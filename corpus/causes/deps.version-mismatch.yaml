@@ -80,7 +80,7 @@ signatures:
   - match: 'code\(\) takes at most \d+ arguments|code expected at (?:most|least) \d+ arguments|code\(\) argument 13 must be str|SystemError: unknown opcode'
     depth: 62
     facts: {package: Python}
-  - match: 'Symbol not found: _\w+|Error: .{0,160}(?:requires \S+(?: version)? ?(?:>=|<=|==|<) ?\d|(?:version|versions) (?:mismatch|(?:is|are) (?:incompatible|not compatible))|Please upgrade (?:your )?(?:torch|transformers|tensorflow|accelerate|peft|bitsandbytes))'
+  - match: 'Symbol not found: _\w+|Error: .{0,160}(?:requires \S+(?: version)? ?(?:>=|<=|==|<) ?\d+\.\d|(?:version|versions) (?:mismatch|(?:is|are) (?:incompatible|not compatible))|Please upgrade (?:your )?(?:torch|transformers|tensorflow|accelerate|peft|bitsandbytes))'
     depth: 54
 details:
   - '(?:from|AttributeError: module) \\?[''"](?P<imported>(?:google|azure)\.\w+)'

@@ -22,7 +22,7 @@ signatures:
     depth: 82
   - match: 'compiled to use (?P<instructions>\w+) instructions, but these aren''t available|built using (?P<built_with>\w+) instructions, which your CPU|CPU does not support (?P<level>x86-64-v\d)|CPU ISA level is lower than required|built with baseline optimizations|can only be run on AMD64 processors with v\d'
     depth: 86
-  - match: 'Error: .{0,80}(?:CPU|processor) (?:does not|doesn.t) support|Missing required CPU features'
+  - match: 'Error: .{0,80}\b(?:CPU|(?<!image )(?<!video )(?<!audio )(?<!This )processor) (?:does not|doesn.t) support|Missing required CPU features'
     depth: 66
 remedy: |
   {% if problem == 'architecture' -%}

@@ -38,6 +38,10 @@ signatures:
   # The loader's last try. Any other module that was missing on its first try tells more.
   - match: 'No module named .ts\.torch_handler\./'
     depth: 45
+  # TorchServe's own flags for its worker, which a parser in the model's code has read.
+  - match: 'unrecognized arguments: .{0,80}--sock-(?:type|name)\b'
+    depth: 78
+    facts: {kind: argv}
 details:
   - 'mismatched, expect: (?P<expected>\d+), got: (?P<got>\d+)'
 remedy: |
@@ -89,6 +93,7 @@ examples:
       TypeError: __init__(): incompatible constructor arguments. The following argument types are supported:
           1. c_python_backend_utils.Tensor(arg0: str, arg1: numpy.ndarray)
   - log: "ModuleNotFoundError: No module named 'ts.torch_handler./srv/handlers/object_detector'"
+  - "model_service_worker.py: error: unrecognized arguments: --sock-type unix --sock-name /tmp/.ts.sock.9000"
 near_misses:
   - "ModuleNotFoundError: No module named 'ts.torch_handler.handler'"
   - |

@@ -51,6 +51,8 @@ signatures:
     depth: 52
   - match: 'Failed to load bento or import service '
     depth: 48
+  - match: '^Error: (?:empty argument for --|--[\w-]+ (?:must|requires|cannot|can not|is required)\b)|^invalid value for [\w ]{1,20} option: |^Unexpected argument: '
+    depth: 60
 remedy: |
   {% if problem == 'service-link' -%}
   Kubernetes sets `NAME_PORT=tcp://...` for every Service in the namespace, and the server reads one of these as its own
@@ -68,6 +70,12 @@ remedy: |
   {%- elif problem == 'batch-tokens' -%}
   Raise `--max-num-batched-tokens` to the other number in the message, or leave it unset. If that number is
   `max_model_len`, `--enable-chunked-prefill` also works.
+  {%- elif problem == 'refused' -%}
+  The server checked its settings and refused one: its value is wrong, or it does not go with another setting, this
+  model or this hardware. Change or remove the one that the message names. It may come from a flag, an environment
+  variable or a configuration file, or be a default that a new release changed.
+
+  If you set nothing of the kind, start with the model alone and add the other settings back one by one.
   {%- elif problem == 'app' -%}
   Give the application as `package.module:variable`, relative to the working directory (or to uvicorn's `--app-dir` or
   gunicorn's `--chdir`). To confirm, run `python -c "from package.module import variable"` there.
@@ -120,6 +128,8 @@ examples:
   - log: 'error: invalid argument: --fast'
   - log: 'ValueError: MODEL_ID environment variable is not set'
   - log: "Error: [serve] `serve` failed: Failed to load bento or import service 'service:Ocr'."
+  - "Error: --queue-size must be greater than 0."
+  - "invalid value for bool option: maybe"
 near_misses:
   - "nvcc fatal   : unrecognized option '--threads'"
   - "[2025-03-02 10:15:01] Warning: Target model's context_length (8192) is greater than the derived context_length (2048)."

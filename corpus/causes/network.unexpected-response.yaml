@@ -1,0 +1,25 @@
+id: network.unexpected-response
+summary: Another service answers, but not as its client expects
+depth: 50
+meaning: >-
+  The connection worked, but the answer lacks a header or a field, reports a failure of its own, or redirects without
+  end. A proxy, mirror or login page may be answering in the service's place, or the service has changed.
+docs: https://huggingface.co/docs/huggingface_hub/package_reference/environment_variables
+signatures:
+  - match: 'Distant resource does not (?:seem to be on huggingface|have an? (?:ETag|Content-Length))'
+    depth: 66
+  - match: 'TooManyRedirects: |stopped after \d+ redirects'
+remedy: |
+  Make the same call from the {{ here.unit }}, and read the headers and the body that come back:
+
+  ```sh
+  {{ here.exec }}curl -sSiL URL
+  ```
+
+  If a proxy or a mirror answers, correct `HTTPS_PROXY`, `NO_PROXY` or `HF_ENDPOINT`. If the service itself does, check its
+  status page, and upgrade its client.
+examples:
+  - "huggingface_hub.errors.FileMetadataError: Distant resource does not have a Content-Length."
+  - "requests.exceptions.TooManyRedirects: Exceeded 30 redirects."
+near_misses:
+  - "INFO Following 2 redirects to the mirror"

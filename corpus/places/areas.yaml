@@ -1,0 +1,224 @@
+# What an error means in each area of a program. The first rule that fits decides; with none, the cause is unknown.
+# docs/places.md describes the keys. The words are kinds of complaint, never one release's message.
+words:
+  # The types that code raises on purpose, to turn something down.
+  refusal: 'ValueError|TypeError|NotImplementedError|\w*Validation\w*|ArgumentTypeError|ArgumentError|IllegalArgumentException|NumberFormatException'
+  unsupported: 'unsupported|not (?:yet |currently |be )?(?:support|implement)|n.t (?:yet )?(?:support|implement)|only (?:\S+ ){0,4}support|supports? (?:\S+ ){0,3}only|no longer support|no implementation|not compatible|incompatible'
+  setting: '(?<![\w-])--[a-z][\w-]+|\b(?-i:VLLM|SGLANG|TS|HF|NCCL|CUDA)_[A-Z_]{3,}|\b\w+_(?:backend|mode)=|speculative_config|model_loader_extra_config|load.format|loader backend'
+  parallel: '\b(?:tensor|pipeline|expert|context|data|model)[ _-]parallel|\b(?:attn_|moe_)?(?:tp|pp|ep|dcp)(?:[ _-](?:size|world)|\b)|world[ _]size|per[ _]partition|every rank|pipeline stages?'
+  uneven: 'divi[sd]|multiple of|\beven|\bsplit|\bshard|must be \d|less than|greater than|exceeds|larger than| % '
+  absent: 'not (?:be )?found|not contain a valid|not exist|n.t exist|no such|(?:cannot|can.t|could ?n.t|could not|unable to) (?:find|locate)|\bmissing\b|\bno (?:\S+ ){1,4}found'
+  files: '\bfiles?\b|\bpath\b|director|folder|\brepo|\burl\b|\.(?:json|safetensors|bin|pt|gguf|mar|yaml)\b'
+  damaged: 'corrupt|truncated|incomplete|checksum|sha-?256|\bmagic\b|not a valid (?:\S+ )?(?:file|json)|failed to parse|too small to be|unaligned|not (?:\S+ ){0,2}aligned|overlaps|overlapping|manifest'
+  gpu-generation: '\bsm_?\d{2,3}|compute capabilit|\bgfx\d|hopper|blackwell|ampere|\bMI\d{3}'
+everywhere:
+  - {cause: unknown, phases: [stopping]}
+  # The interpreter's own complaints are a bug, whoever's code they are in.
+  - cause: unknown
+    raises: 'AttributeError|NameError|UnboundLocalError|ZeroDivisionError|RecursionError|StopIteration|NullPointerException|ClassCastException'
+  - cause: unknown
+    says: 'object (?:is not|has no|of type|cannot be|does not support|can.t be)|unexpected keyword argument|positional arguments?\b|keyword-only|multiple values for|unsupported operand|not supported between|values to unpack|cannot unpack|indices must be|unhashable|not .?NoneType|NoneType. is not|index out of range|can only concatenate|an empty sequence|iterable argument is empty'
+  # So is what its authors thought could not happen.
+  - cause: unknown
+    says: '(?:should|must) (?:not|never) (?:happen|be reached)|unreachable|internal error|(?:this is|likely|indicates) a bug|file (?:an issue|a bug)|should have (?:already|been)|before calling|(?:must|should)(?: only)? be (?:called|resolved)|by this point|(?:not|never) been (?:initiali[sz]ed|created)|is not initiali[sz]ed|nullptr'
+  # It only passes on what another process said.
+  - {cause: unknown, says: 'see (?:the )?(?:\w+ ){0,3}above|above error|logged the reason|original errors|(?:worker|rank) \S+ failed'}
+  - {cause: deps.version-mismatch, raises: 'ImportError', says: '[<>]=? ?\d|upgrade|newer|or (?:later|higher|above)'}
+  - cause: deps.module-missing
+    says: '(?:to|must|should) be installed|is not installed|pip install|missing requirements|(?:please|need to) install'
+    unless: '[<>]=? ?\d|upgrade|\bversion \d'
+  - {cause: deps.version-mismatch, says: '\b(?:install|upgrade|update|requires?) \S+ ?(?:version )?>=? ?\d+\.\d|(?:current|installed) version of \S+ does not'}
+areas:
+  settings:
+    - {cause: unknown, phases: [serving]}
+    - &gpu-count {cause: model.parallelism-invalid, says: '<parallel>.*(?:available|visible) (?:GPUs|devices)', facts: {kind: gpus}}
+    - &uneven-split {cause: model.parallelism-invalid, says: '(?=.*<parallel>).*(?:divi[sd]|multiple of| % |\beven(?:ly)? (?:shard|split))'}
+    - &config-json {cause: model.config-invalid, says: 'config\.json|JSONDecodeError', facts: {kind: json}}
+    # A model's own files are read while its settings are checked.
+    - {cause: unknown, says: 'Expecting value|for ModelConfig\s+Value error, (?:Expecting|Unterminated|Extra data)'}
+    - {cause: server.bad-arguments, raises: 'KeyError', says: '\w \w+ \w', facts: &refused {problem: refused}}
+    - {cause: server.bad-arguments, raises: '<refusal>|RuntimeError|AssertionError|FileNotFoundError|\w*Exception|\w*MetricsCache\w+', facts: *refused}
+    - {cause: server.bad-arguments, raises: '$', unless: 'skip|already', facts: *refused}
+  platform:
+    - {cause: unknown, phases: [serving]}
+    - &old-gpu {cause: gpu.arch-unsupported, says: '(?:requires?|only|needs?)\b.{0,80}<gpu-generation>'}
+    - {cause: gpu.not-visible, says: 'no (?:GPU|device)|ordinal|hardware not available|(?:nvml|amdsmi).{0,40}failed'}
+    - &refused-setting {cause: server.bad-arguments, raises: '<refusal>|RuntimeError|AssertionError', says: '<setting>', facts: *refused}
+    - {cause: server.bad-arguments, raises: '<refusal>|RuntimeError', says: 'backend|plugin|device|<unsupported>', facts: *refused}
+  engine:
+    - {cause: server.worker-timeout, raises: 'TimeoutError'}
+    - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: 'cannot \w+.{0,40} while |already (?:active|in progress|running)'}
+    - {cause: unknown, phases: [serving]}
+    - *gpu-count
+    - *uneven-split
+    - {cause: gpu.kv-cache-too-small, says: '(?:not enough|insufficient|no available|too small|too little).{0,60}(?:kv.?cache|cache blocks|memory pool)|(?:kv.?cache|memory pool).{0,60}(?:too small|not enough|insufficient)|no room for.{0,30}\bKV'}
+    - *old-gpu
+    - *refused-setting
+    - {cause: server.bad-arguments, raises: '<refusal>|RuntimeError|AssertionError', says: '<unsupported>|\brequires\b|(?:cannot|can.t) be (?:combined|used|enabled)|mutually exclusive|(?:page|block)_size', facts: *refused}
+    - {cause: server.bad-arguments, raises: 'ValueError', phases: [starting], says: 'invalid \w+(?: \w+)*[:=]|unknown|exceeds|out of range|insufficient', unless: 'duplicate', facts: *refused}
+  ranks:
+    - {cause: unknown, phases: [serving]}
+    - {cause: model.parallelism-invalid, says: 'world.size', facts: {kind: ranks}}
+    - {cause: model.parallelism-invalid, raises: '<refusal>|RuntimeError|AssertionError', says: '<parallel>|partition|divisible', unless: 'initiali[sz]ed'}
+    - *refused-setting
+    - {cause: gpu.nccl-failure, raises: 'RuntimeError|TimeoutError|Dist\w+', says: 'nccl|gloo|communicator|barrier|process group'}
+  kv-transfer:
+    - {cause: server.bad-arguments, raises: '<refusal>', phases: [starting, loading], facts: *refused}
+    - {cause: network.kv-transfer-failed, says: 'handshake|transfer|remote|peer|connect|timed? ?out|bootstrap', unless: 'abort'}
+  adapter:
+    - {cause: model.adapter-invalid, raises: '<refusal>|RuntimeError', says: 'lora|adapter|rank|target.module|peft'}
+  model-config:
+    - &missing-file {cause: model.files-missing, says: '(?=.*<files>).*<absent>', unless: '\b(?:key|field|attribute)s?\b'}
+    - {cause: model.unsupported, raises: '<refusal>', says: '<unsupported>|(?:unknown|unrecognized) (?:model|architecture)', unless: 'for field'}
+    - {cause: model.config-invalid, raises: '<refusal>|JSONDecodeError|AssertionError', facts: {kind: json}}
+  model-building:
+    - *gpu-count
+    - {cause: model.parallelism-invalid, raises: '<refusal>|RuntimeError|AssertionError', says: '(?=.*<parallel>).*<uneven>'}
+    - &cannot-split {cause: model.parallelism-invalid, raises: '<refusal>|RuntimeError|AssertionError', says: '(?=.*<parallel>).*(?:<unsupported>|requires)', facts: {kind: unsupported}}
+    - *old-gpu
+    - *refused-setting
+    - {cause: model.unsupported, raises: '<refusal>|RuntimeError|AssertionError', says: '<unsupported>|\b(?:requires?|needs)\b'}
+    - {cause: model.unsupported, raises: 'NotImplementedError'}
+    - {cause: model.config-invalid, raises: '<refusal>', facts: {kind: json}}
+    - {cause: model.config-invalid, raises: 'AssertionError', says: '^AssertionError: .*(?:config|must|should|expect)', facts: {kind: json}}
+  kernel:
+    - *uneven-split
+    - *cannot-split
+    - *old-gpu
+    - *refused-setting
+    - {cause: model.unsupported, raises: '<refusal>'}
+    - {cause: model.unsupported, raises: 'RuntimeError|AssertionError', says: '<unsupported>|\b(?:requires?|needs)\b'}
+  quantization:
+    - {cause: model.parallelism-invalid, says: '(?=.*<parallel>).*<uneven>', facts: {kind: quantized}}
+    - *cannot-split
+    - *old-gpu
+    - *refused-setting
+    - {cause: model.weights-mismatch, says: '(?:never|not) (?:been )?loaded|checkpoint (?:is missing|lacks)'}
+    - {cause: model.unsupported, raises: '<refusal>', facts: &quantization {kind: quantization}}
+    - {cause: model.unsupported, raises: 'RuntimeError|AssertionError|ImportError', says: '<unsupported>|\b(?:requires?|needs|expects)\b', facts: *quantization}
+  weights:
+    - &damaged-file {cause: model.files-corrupt, says: '<damaged>', unless: 'incomplete (?:checkpoint|weights|expert|load)'}
+    - {cause: model.files-missing, raises: 'FileNotFoundError'}
+    - {cause: model.files-missing, says: '(?=.*<files>).*<absent>', unless: 'tensor\b|\bkeys?\b|param'}
+    - *uneven-split
+    - *refused-setting
+    - {cause: model.unsupported, raises: '<refusal>|RuntimeError', says: '<unsupported>|unknown dtype|\brequires\b'}
+    - {cause: model.weights-mismatch, raises: 'KeyError', says: '\w\.\w'}
+    - cause: model.weights-mismatch
+      raises: '<refusal>|RuntimeError|AssertionError|KeyError'
+      says: '(?=.*(?:weight|tensor|checkpoint|param|shape|\bkeys?\b|expert|shard|scale|layer)).*(?:unexpected|unknown|unrecognized|duplicate|mismatch|match|expected|invalid|out of range|not loaded|must|<absent>|\bno\b|shape)'
+  model-files:
+    - {cause: network.connection-failed, says: 'n.t connect|(?:internet|your) connection'}
+    - {cause: model.files-corrupt, raises: '\w*Corrupted\w*|\w*Pars\w+Error|JSONDecodeError|UnicodeDecodeError|DDUFInvalid\w+'}
+    - {cause: model.files-missing, raises: '\w*NotFound\w*|Incomplete\w+|NotA\w+Error'}
+    - *damaged-file
+    - *missing-file
+    - {cause: model.files-corrupt, says: 'invalid (?:index|shard|checkpoint|entry)'}
+    - {cause: network.unexpected-response, raises: 'FileMetadataError|TooManyRedirects'}
+    - {cause: network.unexpected-response, says: '(?:from|by) (?:the )?server'}
+    - *refused-setting
+    - {cause: model.unsupported, raises: '<refusal>', says: '(?=.*(?:model|architecture|tokenizer|processor|config)).*(?:<unsupported>|unrecognized|unknown|not currently imported|invalid type)'}
+    - {cause: model.files-missing, says: '(?:invalid|must be).{0,40}(?:repo|uri\b|url\b)|repo\w* (?:id|type)'}
+    - &bad-option {cause: code.option-invalid, raises: '<refusal>', says: '`\w+(?:=\w+)?`|argument|\b[a-z]+_[a-z_]+\b|\bmust be\b|<unsupported>'}
+  model-name:
+    - {cause: model.files-missing, raises: '<refusal>|HfUriError'}
+  packages:
+    - {cause: deps.module-missing, raises: 'ImportError|ModuleNotFoundError|PackageNotFoundError', says: 'requires|not found'}
+  load-options:
+    - *old-gpu
+    - {cause: gpu.not-visible, says: '(?:requires?|needs?|needed).{0,20}\b(?:GPU|accelerator)|GPU is (?:required|needed)|no GPU'}
+    - {cause: deps.module-missing, raises: 'ImportError'}
+    - {cause: code.option-invalid, raises: '<refusal>|RuntimeError|KeyError|Exception'}
+  model-options:
+    - {cause: model.unsupported, raises: '<refusal>', says: 'does not support'}
+    - *bad-option
+  model-running:
+    - {cause: code.tensor-mismatch, raises: 'ValueError|AssertionError', says: 'shape|dimension|\bsize\b|dtype|(?:do|does) not match|length'}
+    - {cause: model.config-invalid, raises: 'ValueError', says: '\bconfig\b', facts: {kind: json}}
+    - {cause: code.option-invalid, raises: 'ValueError|NotImplementedError'}
+  request:
+    - {cause: unknown, says: 'disconnected|cancell?ed|aborted'}
+    # The same modules turn the model's output into the answer.
+    - {cause: unknown, says: '^[\w.]+: (?:expected|unexpected|no|\S+) \w*outputs?\b|returned|did not produce|in the result|subclass'}
+    - {cause: server.bad-arguments, raises: '<refusal>', phases: [starting, loading], says: '<setting>|chat.template|parser', facts: *refused}
+    - {cause: unknown, phases: [starting, loading]}
+    - {cause: server.overloaded, raises: 'Queue\w+Error|MaxQueued\w+'}
+    - {cause: request.model-not-found, says: '(?:model|adapter) (?:\S+ ){0,2}(?:(?:is |was |has )?(?:not found|not loaded|never been loaded)|does not exist)|no longer loaded'}
+    - {cause: request.too-long, says: '(?:context|sequence|prompt|input|model) length.{0,120}(?:exceed|longer|however)|(?:exceed|longer than).{0,60}(?:context|max_model_len|model length)|(?:prompt|input) is too long'}
+    - {cause: request.too-large, says: 'exceed.{0,80}(?:bytes|[KMG]i?B)\b'}
+    - {cause: model.config-invalid, says: '(?:no|without a|not have a) chat.template|chat.template (?:is )?(?:missing|not set)', facts: {kind: chat}}
+    - {cause: server.bad-arguments, raises: '<refusal>', says: '^\w+: (?-i:[A-Z]+_[A-Z_]+) must', facts: *refused}
+    - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: '(?<![\w-])--[a-z][\w-]+|(?:model|server) does not support|is (?:disabled|not enabled)|initialized with \w+='}
+    - {cause: request.input-invalid, raises: '<refusal>|Invalid\w+|BadInput|TemplateError|\w+(?:Encoding|Mismatch|Entity|Decision)Error|VLLMClientError|CodecError', facts: &parameter {problem: parameter}}
+    - {cause: request.input-invalid, raises: 'RuntimeError', says: 'placeholder|cannot decode|length mismatch|(?:image|audio|video)\w*.{0,60}(?:invalid|mismatch)', facts: *parameter}
+  hub-login:
+    - {cause: access.model-hub, says: 'token|log(?:ged)? ?in|oidc', unless: 'log out'}
+  inference-client:
+    - {cause: network.connection-failed, raises: '\w*TimeoutError'}
+    - {cause: access.model-hub, says: 'api.?key|\btoken\b', unless: '\bboth\b'}
+    - {cause: network.unexpected-response, says: 'unexpected (?:output|response|status)|unknown status|(?:in|from) (?:\w+ )?response|response from|API does not contain|task failed'}
+    - {cause: code.option-invalid, raises: '<refusal>|FileNotFoundError'}
+  # Triton
+  model-repository:
+    - &backend-option {cause: server.bad-arguments, says: 'backend config|file-?system (?:type|not)|unsupported filesystem|repo agent', facts: *refused}
+    - &no-file {cause: model.files-missing, says: '(?:<files>).{0,80}(?:not exist|not found|not a dir)|(?:failed to|unable to) (?:open|stat|find).{0,40}<files>|stat\(\) of|path is empty'}
+    - {cause: model.config-invalid, says: 'Poll failed|must |invalid|unexpected|unknown|model config'}
+  model-load:
+    # What the Python backend passes on is the model's own code.
+    - {cause: unknown, says: '(?-i:\b[A-Z]\w*(?:Error|Exception))\b'}
+    - &not-now {cause: request.not-allowed, says: 'not allowed if|already (?:been )?registered|conflicting mapping|is currently (?:un)?loading|not been served|load / unload|server does not support'}
+    - {cause: deps.shared-library-missing, says: 'Not found: unable to (?:load|find).{0,40}(?:shared library|entrypoint)'}
+    - *backend-option
+    - *no-file
+    - {cause: model.files-missing, says: 'Not found: ', unless: '\bdll\b'}
+    - {cause: model.config-invalid, says: 'Invalid argument: |auto-?complete'}
+    - {cause: server.bad-arguments, says: 'Unsupported: .*(?:operation|localization)', facts: *refused}
+    - {cause: model.unsupported, says: 'Unsupported: '}
+  triton-start:
+    - {cause: host.out-of-memory, says: 'failed to allocate.{0,30}system memory'}
+    - {cause: server.bad-arguments, says: 'server: (?:Invalid argument|Unsupported|Already exists|Not found)', facts: *refused}
+  triton-request:
+    - {cause: request.too-large, says: 'exceeds the maximum'}
+    - *not-now
+    - {cause: request.not-allowed, says: 'StatusCode\.UNIMPLEMENTED'}
+    - {cause: request.model-not-found, says: 'StatusCode\.NOT_FOUND|\[404\]'}
+    # Over HTTP, a model's own exception is a 400 too in older releases.
+    - {cause: unknown, says: 'Failed to process the request|\] .*(?-i:\b[A-Z]\w*Error): '}
+    - {cause: request.input-invalid, says: 'StatusCode\.INVALID_ARGUMENT|specified with the request|(?:\[400\]|Infer failed:).*(?:input|parameter|invalid|unexpected|expected|parse)', unless: 'allocation failed'}
+  # TorchServe
+  model-archive:
+    - &unknown-model {cause: request.model-not-found, raises: '\w*NotFoundException', phases: [serving], unless: '\burl\b|\bat:|store'}
+    - &conflict {cause: request.not-allowed, says: 'already (?:registered|exists)|is disabled|(?:can.t|cannot) remove|not (?:allowed|match any allowed)'}
+    - {cause: model.files-missing, raises: '\w*NotFoundException|DownloadArchiveException'}
+    - {cause: request.model-not-found, says: 'version not found'}
+    - &too-few-gpus {cause: model.parallelism-invalid, says: 'enough gpu', facts: {kind: gpus}}
+    - {cause: model.files-corrupt, says: '\bzip|unzip|unpack|<damaged>', unless: 'yaml|json|manifest'}
+    - {cause: model.config-invalid, raises: 'Invalid\w+Exception|IllegalArgumentException|(?:Json\w+|Parser|Scanner)Exception', facts: {kind: archive}}
+    - {cause: deps.install-failed, says: 'venv|virtual env|package install'}
+    - {cause: access.object-store, says: 'sign(?:ing|ature)'}
+  worker-launch:
+    - {cause: server.port-in-use, says: 'already in use'}
+    - {cause: server.worker-timeout, says: 'time[d ]*out'}
+    - {cause: model.backend-missing, says: '(?:socket|library) not found'}
+    - {cause: server.bad-arguments, says: 'argument|from file|home directory', facts: *refused}
+  handler-loading:
+    - {cause: model.files-missing, says: '(?=.*<files>).*(?:<absent>|has no)', unless: 'yaml|\bkey\b'}
+    - {cause: model.config-invalid, says: 'yaml|config|mapping|\bpt2\b', facts: {kind: archive}}
+    - {cause: model.handler-invalid, raises: 'ValueError|ImportError', says: 'class|module|handler|entry point'}
+  torchserve-request:
+    - *conflict
+    - *unknown-model
+    - {cause: server.worker-timeout, raises: 'RequestTimeoutException'}
+    - {cause: request.not-allowed, raises: 'MethodNotAllowedException|ResourceNotFoundException'}
+    - {cause: request.input-invalid, raises: 'BadRequestException|IllegalArgumentException', facts: *parameter}
+    - {cause: request.input-invalid, says: 'invalid HTTP', facts: *parameter}
+  torchserve-frontend:
+    # A metric's dimensions differ from those in the metrics configuration.
+    - {cause: server.bad-arguments, says: 'failed to (?:update|parse) (?:\w+ )?metric|invalid configuration', facts: *refused}
+    - {cause: host.out-of-memory, says: 'out of memory'}
+    - {cause: server.worker-timeout, says: 'timed out'}
+    - *too-few-gpus
+    - {cause: deps.install-failed, says: 'virtual env|pip '}
+    - {cause: model.files-missing, says: 'invalid model path'}
+    - {cause: model.config-invalid, says: 'parse.{0,20}config', facts: {kind: archive}}
+    - {cause: request.model-not-found, says: 'model (?:version )?not found', unless: 'snapshot'}

@@ -1,0 +1,113 @@
+# Which area of areas.yaml each part of a program belongs to. docs/places.md describes the keys.
+# Code that is not listed has no area, and its errors stay unknown.
+helpers: '(?x) (?:^|/)(?:pydantic|pydantic_core|pydantic_settings|msgspec|yaml|jinja2|packaging)/
+  | /python[\d.]+/(?:json/|enum|argparse|dataclasses|typing|contextlib|functools) | ^<string>:
+  | (?:^|/)(?:huggingface_hub/utils/_deprecation|transformers/utils/deprecation)
+  | :(?:java|jdk|sun|com\.google\.gson|org\.yaml)[./]'
+loggers:
+  # glog, vLLM and the Hugging Face libraries
+  - '(?P<file>\w[\w./-]*\.(?:py|cc|cpp|h|go)):(?P<line>\d{1,9})\]'
+  - ' (?P<file>org\.pytorch\.serve\.[\w.]+) - '
+programs:
+  vllm:
+    runtime: vllm
+    raised_in:
+      model-config: 'vllm/(?:transformers_utils/(?:configs?\b|model_arch)|config/model_arch)'
+      settings: 'vllm/(?:config\b|engine/arg_utils|envs\.py|\S*cli_args\.py|utils/argparse_utils|entrypoints/(?:cli|launchers)/|v1/executor/vllm_net_devices|\S+:(?:verify_and_update_\w*config|check_and_update_config|validate_parsed_serve_args))'
+      platform: 'vllm/(?:platforms/|v1/attention/(?:selector|backends/\S+:__init__)|attention/(?:selector|backends/\S+:__init__))'
+      adapter: 'vllm/lora/\w+\.py'
+      kv-transfer: 'vllm/distributed/kv_transfer/'
+      ranks: 'vllm/distributed/(?:parallel_state|utils)\.py'
+      weights: 'vllm/(?:model_executor/(?:model_loader/|parameter\.py)|(?:model_executor/)?(?:models|layers)/\S+:\w*(?:load_\w*weights?|weight_loader|load_module|load_param)\w*$)'
+      quantization: 'vllm/model_executor/(?:layers/quantization|kernels|layers/fused_moe/oracle)/\S+:(?!apply|forward)'
+      kernel: 'vllm/(?:model_executor/)?(?:models|layers)/\S*(?:kernels?|ops|cute_?dsl|specialized_\w+)/\S+:__init__$'
+      model-building: 'vllm/(?:model_executor/)?(?:models|layers)/\S+:(?:__init__|__post_init__|get_rope|_?resolve_\w+|inspect_model_cls)$'
+      model-files: 'vllm/(?:transformers_utils/(?!processors/)|tokenizers/registry|tokenizers/\S+:from_pretrained)'
+      request: 'vllm/(?:entrypoints/(?:\w+/|chat_utils|llm\.py|renderer|utils)|renderers/|inputs/|multimodal/(?:media/|parse|utils|processing|image|audio|video)|transformers_utils/processors/|(?:sampling|pooling)_params|v1/engine/(?:input_)?processor|v1/engine/async_llm\.py:(?:add_request|generate|encode)|v1/structured_output/|tokenizers/)'
+      engine: 'vllm/(?:v1/)?(?:engine|executor|worker|core|spec_decode)/'
+    logged_by:
+      request: '(?:serving(?:_\w+)?|chat_utils|protocol|sampling_params|input_processor)\.py'
+      kv-transfer: '(?:nixl|mooncake|moriio|p2p_nccl)\w*\.py'
+  sglang:
+    raised_in:
+      settings: 'sglang/srt/(?:server_args|arg_groups/|environ\.py|configs/(?:model|load|device)_config|entrypoints/ssl_utils|parser/template_manager)'
+      model-config: 'sglang/srt/(?:configs/|parser/chat_parsing/response_templates)'
+      platform: 'sglang/srt/(?:platforms/|layers/attention/(?:attention_registry|\S+:__init__))'
+      adapter: 'sglang/srt/lora/\w+\.py'
+      kv-transfer: 'sglang/srt/disaggregation/\S*conn\.py'
+      ranks: 'sglang/srt/distributed/\w+\.py'
+      weights: 'sglang/srt/(?:model_loader/|layers/parameter\.py|(?:models|layers)/\S+:\w*(?:load_\w*weights?|weight_loader)\w*$)'
+      quantization: 'sglang/srt/layers/quantization/\S+:(?!apply|forward)'
+      model-building: 'sglang/srt/(?:models|layers)/\S+:(?:__init__|__post_init__|get_rope)$'
+      model-files: 'sglang/srt/(?:utils/)?hf_transformers'
+      request: 'sglang/srt/(?:entrypoints/(?:\w+/|http_server\.py)|openai_api/|managers/(?:io_struct|tokenizer_manager)|sampling/sampling_params|multimodal/processors/|parser/|constrained/)'
+      engine: 'sglang/srt/(?:entrypoints/|managers/|model_executor/|speculative/|mem_cache/)'
+  transformers:
+    raised_in:
+      packages: 'transformers/(?:utils/(?:import_utils|versions)|dependency_versions_check)'
+      load-options: 'transformers/(?:utils/quantization_config|quantizers/\w+\.py:validate_environment|pipelines/__init__|pipelines/\w+\.py:(?:__init__|load_model)|generation/configuration_utils|integrations/accelerate)'
+      model-config: 'transformers/(?:configuration_utils|modeling_rope_utils|models/(?!auto/)\w+/configuration_)'
+      quantization: 'transformers/(?:quantizers/|modeling_gguf)'
+      weights: 'transformers/(?:core_model_loading|utils/loading_report|modeling_utils\.py:\w*(?:load_|state_dict))'
+      model-files: 'transformers/(?:utils/hub|dynamic_module_utils|models/auto/|modeling_utils\.py:\w*checkpoint_files|(?!modeling_)\w+\.py:\w*(?:from_pretrained|get_\w+_dict)$|models/\w+/tokenization_\w+\.py:__init__)'
+      model-building: 'transformers/models/\w+/modeling_\w+\.py:__init__'
+      model-options: 'transformers/modeling_utils'
+      request: 'transformers/(?:generation/(?:utils|logits_process|stopping_criteria)|pipelines/|utils/chat_template_utils|(?:tokenization|image|audio|video|processing|feature_extraction)_\w+\.py|models/\w+/(?:(?:image_|video_)?processing|feature_extraction|tokenization)_\w+\.py)'
+      model-running: 'transformers/models/\w+/modeling_'
+  huggingface_hub:
+    raised_in:
+      model-config: 'huggingface_hub/dataclasses'
+      model-name: 'huggingface_hub/utils/_(?:validators|hf_uris)'
+      settings: 'huggingface_hub/(?:constants|utils/_parsing)'
+      hub-login: 'huggingface_hub/(?:_login|_oidc|utils/_(?:auth|headers))'
+      inference-client: 'huggingface_hub/inference/'
+      model-files: 'huggingface_hub/(?:file_download|_snapshot_download|hub_mixin|hf_file_system|hf_api|serialization/|utils/_(?:http|errors|xet|safetensors|cache_manager))'
+  # Triton passes an error up as a status. What prints it tells which part failed.
+  triton:
+    reported_as:
+      model-repository: 'Poll failed for model directory '''
+      model-load: 'failed to load (?:model )?''[^'']+''(?: version \d+)?[:,] |(?:^|\| )UNAVAILABLE: (?:Invalid argument|Not found|Unsupported|Unavailable|Internal)'
+      triton-start: 'error: creating server: '
+      triton-request: 'InferenceServerException: \[|Infer failed: '
+    logged_by:
+      model-repository: '(?:model_repository_manager|model_config_utils)\.cc'
+  torchserve:
+    raised_in:
+      settings: '(?:ConfigManager|Connector|MetricSpecification|MetricConfiguration|TokenAuthorization|PluginsManager)\.java:org\.pytorch|ts/(?:metrics/metric_cache_yaml|arg_parser)'
+      model-archive: '\w+\.java:org\.pytorch\.serve\.(?:archive\.|ensemble\.(?:Dag|WorkFlow\w*)\.|wlm\.Model(?:Manager|VersionedRefs)\.|workflow\.WorkflowManager)'
+      worker-launch: '(?:WorkerLifeCycle|EnvironmentUtils)\.java:org\.pytorch|ts/model_service_worker'
+      torchserve-request: '\w+\.java:org\.pytorch\.serve\.(?:http\.|grpcimpl\.|workflow\.api|util\.(?:Api|Netty)Utils)'
+      handler-loading: 'ts/(?:model_loader|utils/util|handler_utils/|torch_handler/\S+:(?:initialize|_load|_get))'
+      request: 'ts/(?:service\.py:retrieve_data|torch_handler/\S+:preprocess)'
+    logged_by:
+      settings: 'org\.pytorch\.serve\.(?:util\.(?:ConfigManager|TokenAuthorization)|metrics\.MetricCache)$'
+      torchserve-frontend: 'org\.pytorch\.serve\.'
+  tensorrt_llm:
+    raised_in:
+      settings: 'tensorrt_llm/(?:llmapi/llm_args|commands/serve|mapping)\.py'
+      weights: 'tensorrt_llm/\S+:\w*load_weights?\w*$'
+      model-building: 'tensorrt_llm/(?:_torch/)?models/\S+:(?:__init__|from_config|from_hugging_face)$'
+      request: 'tensorrt_llm/(?:serve/(?:openai_protocol|chat_utils)|sampling_params|inputs/|llmapi/llm\.py:_check_arguments)'
+  ray_serve:
+    raised_in:
+      settings: 'ray/(?:serve/(?:config|schema|_private/config)|_(?:private|common)/ray_option_utils|_private/runtime_env/validation)\.py'
+  kserve:
+    raised_in:
+      model-files: 'kserve(?:_storage|/storage)/'
+      request: 'kserve/protocol/infer_type'
+  mlserver:
+    raised_in:
+      model-config: 'mlserver/(?:settings|repository/)'
+      request: 'mlserver/codecs/\S+:\w*decode'
+  bentoml:
+    raised_in:
+      settings: 'bentoml/_internal/configuration/'
+      request: '_bentoml_impl/serde\.py:(?:parse_request|deserialize)|bentoml/_internal/io_descriptors/\S+:from_(?:http_request|proto)'
+  diffusers:
+    raised_in:
+      model-files: 'diffusers/(?:pipelines/pipeline_loading_utils|utils/hub_utils)'
+      adapter: 'diffusers/loaders/(?:lora_|peft)'
+      request: 'diffusers/(?:pipelines/\S+:check_inputs|image_processor)'
+  peft:
+    raised_in:
+      adapter: 'peft/(?:config|peft_model\.py:(?:from_pretrained|load_adapter|set_adapter)|tuners/\S+:(?:inject_adapter|_create_new_module)|utils/save_and_load)'
