@@ -146,7 +146,6 @@ def _incident(fingerprint: str, course: Course, health: Health, life: Life, cata
         condition=None if severity == "warning" and health.condition == "down" else health.condition,
         recovered_at=_moment(health.recovered_at),
     )
-    incident.rollout = life.pods.rollout({victim.pod for victim in episode.victims}, incident)
     if fingerprint == OVERFLOW:
         describe_overflow(incident, routine=sample.routine)
     elif cause:
