@@ -89,7 +89,9 @@ def _errors_under(folders: list[Path]) -> Iterator[Error]:
 
 def _is_abstract(error: Error) -> bool:
     """Only someone who extends the program can meet it."""
-    return error.kind == "NotImplementedError" and bool(re.search(r"(?i)subclass|must implement|overrid", error.message))
+    return error.kind == "NotImplementedError" and bool(
+        re.search(r"(?i)subclass|must implement|overrid", error.message)
+    )
 
 
 def _fits(form: Form, listed: Listed) -> bool:

@@ -45,7 +45,10 @@ signatures:
 details:
   - 'mismatched, expect: (?P<expected>\d+), got: (?P<got>\d+)'
 remedy: |
-  {% if kind == 'batch' -%}
+  {% if kind == 'argv' -%}
+  The model's code parses the command line as it is imported, and meets the flags that TorchServe gives its worker. Move
+  `parse_args()` under `if __name__ == "__main__":`, or call `parse_args([])`, and build the archive again.
+  {%- elif kind == 'batch' -%}
   Return a list with exactly one item for each request in the batch{% if expected %} (it returned {{ got }} for {{ expected }}){% endif %}. Items must be text, bytes or JSON-serializable, so call `.tolist()` on tensors:
 
   ```python

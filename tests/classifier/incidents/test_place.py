@@ -1,0 +1,154 @@
+"""The messages here are made up, as a future release's would be: only their place is known."""
+
+import re
+
+import pytest
+
+from classifier.catalog.places import areas, phase_signs, programs
+from tests.classifier.support import catalog, prefixed, scan
+
+SITE = "/usr/lib/python3.12/site-packages/"
+WEB = "starlette/routing.py:app"
+START = "vllm/engine/arg_utils.py:create_engine_config"
+LOAD = "vllm/v1/worker/gpu_worker.py:load_model"
+
+
+def stack(exception, *frames, header=True):
+    lines = ["Traceback (most recent call last):"] if header else []
+    for number, frame in enumerate(frames, 11):
+        file, _, function = frame.rpartition(":")
+        lines += [f'  File "{"" if file[0] in "/C" else SITE}{file}", line {number}, in {function}', "    step()"]
+    return "\n".join([*lines, exception, ""])
+
+
+def only(log):
+    (incident,) = scan(log)
+    return incident
+
+
+@pytest.mark.parametrize(
+    ("exception", "frames", "cause"),
+    [
+        ("ValueError: A warp depth of 9 is odd", [START, "vllm/config/cache.py:verify"], "server.bad-arguments"),
+        ("AssertionError", ["sglang/srt/server_args.py:check_server_args"], "server.bad-arguments"),
+        ("ValueError: 5 lanes do not divide by tp_size 2", [START, "vllm/config/model.py:x"], "model.parallelism-invalid"),
+        ("NotImplementedError: Wavy gates", [LOAD, "vllm/model_executor/models/wavy.py:__init__"], "model.unsupported"),
+        ("KeyError: 'gate.w3'", [LOAD, "vllm/model_executor/models/wavy.py:load_weights"], "model.weights-mismatch"),
+        ("ValueError: The adapter has two tails", [WEB, "vllm/lora/peft_helper.py:check"], "model.adapter-invalid"),
+        ("ValueError: A mood must be a word", [WEB, "vllm/sampling_params.py:_verify_args"], "request.input-invalid"),
+        ("ValueError: Moods need --enable-moods", [WEB, "vllm/renderers/hf.py:render"], "request.not-allowed"),
+        ("ValueError: 3 gates, 4 sizes", ["transformers/models/wavy/configuration_wavy.py:__init__"], "model.config-invalid"),
+        ("OSError: The gate file was not found", ["transformers/utils/hub.py:cached_files"], "model.files-missing"),
+    ],
+)  # fmt: skip
+def test_an_error_in_unknown_words_is_named_by_the_module_that_raised_it(exception, frames, cause):
+    whole, pasted = only(stack(exception, *frames)), only(stack(exception, frames[-1], header=False))
+    assert (whole.cause.id, whole.cause.by_place) == (pasted.cause.id, pasted.cause.by_place) == (cause, True)
+
+
+def test_a_verdict_by_place_is_less_sure_than_a_wording_and_keeps_the_logs_words_as_its_title():
+    placed = only(stack("ValueError: A warp depth of 9 is odd", START, "vllm/config/cache.py:verify"))
+    worded = only(stack("ModuleNotFoundError: No module named 'warp'", START, "vllm/config/cache.py:verify"))
+    assert (worded.cause.id, worded.cause.by_place) == ("deps.module-missing", False)
+    assert placed.cause.confidence < worded.cause.confidence
+    assert placed.title == "ValueError: A warp depth of 9 is odd"
+    assert placed.facts.items() >= {"file": f"{SITE}vllm/config/cache.py", "line": "12", "phase": "starting"}.items()
+    assert "refused one" in placed.remedy
+
+
+def test_a_bug_in_the_users_code_stays_unknown_with_its_file_line_and_phase():
+    incident = only(stack("ValueError: No rows to score", WEB, "/app/model.py:score", "numpy/core/numeric.py:dot"))
+    assert incident.cause.id == "unknown"
+    assert incident.facts == {"file": "/app/model.py", "line": "12", "phase": "serving"}
+
+
+@pytest.mark.parametrize(
+    ("exception", "frames"),
+    [
+        ("ValueError: No such plan", [START, "vllm/config/model.py:load", "/app/plugin.py:choose"]),
+        ("ValueError: No such plan", ["/opt/vllm/config/lib/python3.12/site-packages/plans/pick.py:choose"]),
+        ("AttributeError: 'Plan' object has no attribute 'warp'", [START, "vllm/config/model.py:verify"]),
+        ("TypeError: 'NoneType' object is not iterable", [START, "vllm/config/model.py:verify"]),
+        ("ValueError: No plan, which should not happen", [START, "vllm/config/model.py:verify"]),
+        ("ValueError: No such plan", [WEB, "vllm/config/model.py:verify"]),
+        ("RuntimeError: The plan fell over", [LOAD, "vllm/model_executor/models/wavy.py:__init__"]),
+    ],
+)
+def test_what_the_place_does_not_explain_stays_unknown(exception, frames):
+    assert only(stack(exception, *frames)).cause.id == "unknown"
+
+
+def test_a_validation_library_raises_on_its_callers_behalf():
+    error = "pydantic_core._pydantic_core.ValidationError: 1 validation error for WarpConfig"
+    incident = only(stack(error, START, "pydantic/_internal/_dataclasses.py:__init__"))
+    assert (incident.cause.id, incident.facts["file"]) == ("server.bad-arguments", f"{SITE}vllm/engine/arg_utils.py")
+
+
+def test_a_windows_path_is_a_place_too():
+    frame = r"C:\venv\Lib\site-packages\transformers\configuration_utils.py:validate"
+    assert only(stack("ValueError: 3 gates, 4 sizes", frame)).cause.id == "model.config-invalid"
+
+
+@pytest.mark.parametrize(
+    ("root", "cause"),
+    [("KeyError: 'warp'", "server.bad-arguments"), ("NameError: name 'warp' is not defined", "unknown")],
+)
+def test_a_later_link_says_what_a_failed_lookup_meant_but_does_not_cover_a_bug(root, cause):
+    link = "\nDuring handling of the above exception, another exception occurred:\n\n"
+    log = (
+        stack(root, "vllm/config/cache.py:verify") + link + stack("ValueError: Odd warp", "vllm/config/cache.py:verify")
+    )
+    assert only(log).cause.id == cause
+
+
+def test_a_loggers_prefix_is_a_place_only_for_its_own_runtime():
+    vllm = only("ERROR 03-02 10:15:01 [serving_chat.py:210] ValueError: A mood must be a word\n")
+    other = only("E0302 10:15:01.100000 1 serving_chat.py:210] ValueError: A mood must be a word\n")
+    assert (vllm.cause.id, other.cause.id) == ("request.input-invalid", "unknown")
+    assert other.facts == {"file": "serving_chat.py", "line": "210"}
+
+
+@pytest.mark.parametrize(
+    ("message", "cause"),
+    [
+        ("Poll failed for model directory 'm': a gate needs two sides", "model.config-invalid"),
+        ("failed to load 'm' version 1: Invalid argument: a gate needs two sides", "model.config-invalid"),
+        ("failed to load 'm' version 1: Invalid argument: ValueError: a gate needs two sides", "unknown"),
+        ("failed to load 'm' version 1: Internal: the gate fell over", "unknown"),
+    ],
+)
+def test_triton_is_named_by_the_step_that_failed_and_its_status(message, cause):
+    incident = only(f'E0302 10:15:01.100000 1 model_lifecycle.cc:654] "{message}"\n')
+    assert (incident.cause.id, incident.facts["phase"]) == (cause, "loading")
+
+
+def test_a_java_stack_is_named_by_its_first_frame_outside_the_jdk():
+    log = (
+        'java.lang.NumberFormatException: For input string: "many"\n'
+        "\tat java.lang.Integer.parseInt(Integer.java:668)\n"
+        "\tat org.pytorch.serve.util.ConfigManager.getIntProperty(ConfigManager.java:90)\n"
+    )
+    assert only(log).cause.id == "server.bad-arguments"
+
+
+def test_a_place_neither_merges_incidents_nor_lowers_their_severity():
+    one = stack("ValueError: A mood must be a word", WEB, "vllm/sampling_params.py:_verify_args")
+    other = stack("ValueError: A tone must be low", WEB, "vllm/renderers/hf.py:render")
+    incidents = scan(prefixed("2026-03-02T10:00:00Z ", one) + prefixed("2026-03-02T10:05:00Z ", other))
+    assert [(each.cause.id, each.severity) for each in incidents] == [("request.input-invalid", "error")] * 2
+
+
+def test_every_rule_names_a_cause_and_every_pattern_compiles():
+    rules = [*areas().everywhere, *(rule for rules in areas().areas.values() for rule in rules)]
+    assert {rule.cause for rule in rules} <= {"unknown", *catalog().causes}
+    mappings = [
+        mapping
+        for program in programs().programs.values()
+        for mapping in (program.raised_in, program.logged_by, program.reported_as)
+    ]
+    assert {area for mapping in mappings for area in mapping} == areas().areas.keys()
+    patterns = [pattern for rule in rules for pattern in (rule.raises, rule.says, rule.unless)]
+    assert not [pattern for pattern in patterns if re.search(r"(?<!\?P)<[a-z-]+>", pattern)], "no such word"
+    patterns += [pattern for sign in phase_signs() for pattern in (sign.frames, sign.says)]
+    for pattern in (*patterns, *(pattern for mapping in mappings for pattern in mapping.values())):
+        re.compile(pattern)
