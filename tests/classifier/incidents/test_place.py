@@ -31,16 +31,16 @@ def only(log):
     [
         ("ValueError: A warp depth of 9 is odd", [START, "vllm/config/cache.py:verify"], "server.bad-arguments"),
         ("AssertionError", ["sglang/srt/server_args.py:check_server_args"], "server.bad-arguments"),
-        ("ValueError: 5 lanes do not divide by tp_size 2", [START, "vllm/config/model.py:x"], "model.parallelism-invalid"),
+        ("ValueError: 5 does not divide by tp_size", [START, "vllm/config/model.py:x"], "model.parallelism-invalid"),
         ("NotImplementedError: Wavy gates", [LOAD, "vllm/model_executor/models/wavy.py:__init__"], "model.unsupported"),
         ("KeyError: 'gate.w3'", [LOAD, "vllm/model_executor/models/wavy.py:load_weights"], "model.weights-mismatch"),
         ("ValueError: The adapter has two tails", [WEB, "vllm/lora/peft_helper.py:check"], "model.adapter-invalid"),
         ("ValueError: A mood must be a word", [WEB, "vllm/sampling_params.py:_verify_args"], "request.input-invalid"),
         ("ValueError: Moods need --enable-moods", [WEB, "vllm/renderers/hf.py:render"], "request.not-allowed"),
-        ("ValueError: 3 gates, 4 sizes", ["transformers/models/wavy/configuration_wavy.py:__init__"], "model.config-invalid"),
+        ("ValueError: 3 gates, 4 sizes", ["transformers/configuration_utils.py:__init__"], "model.config-invalid"),
         ("OSError: The gate file was not found", ["transformers/utils/hub.py:cached_files"], "model.files-missing"),
     ],
-)  # fmt: skip
+)
 def test_an_error_in_unknown_words_is_named_by_the_module_that_raised_it(exception, frames, cause):
     whole, pasted = only(stack(exception, *frames)), only(stack(exception, frames[-1], header=False))
     assert (whole.cause.id, whole.cause.by_place) == (pasted.cause.id, pasted.cause.by_place) == (cause, True)
