@@ -1,15 +1,13 @@
 """Lets a new cause or fingerprint version regroup stored failures by their samples, without their lines."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 import msgspec
 import sqlalchemy as sa
 
 from classifier.catalog import Catalog
-from classifier.incidents.cases import Case
 from classifier.reading.rediagnose import rediagnosed
-from classifier.records import Role, Tally
 from ingest.chunk import Workload
 from store.database.connection import cursor_of
 from store.worker.readings import recount_tally
@@ -43,22 +41,6 @@ def move_namesakes(
         return Counter()
     query = "SELECT run_id, chunk_id, tally FROM packs WHERE run_id = ANY(%b::int8[]) AND fingerprint = ANY(%s)"
     return _move(connection, cursor.execute(query, [runs, named]).fetchall(), catalog)
-
-
-def rediagnose_namesakes(
-    connection: sa.Connection, workload: Workload, new: Collection[str], old: Iterable[Case], catalog: Catalog
-) -> FingerprintMoves:
-    """If one of the `new` fingerprints is an `old` unknown incident under its name, moves that one's failures to it."""
-    named = [
-        found.incident.fingerprint
-        for found in old
-        if (tally := rediagnosed(Tally("", Role.FAILURE, 0, found.sample), catalog)) and tally.fingerprint in new
-    ]
-    if not named:
-        return Counter()
-    query = "SELECT run_id, chunk_id, tally FROM packs WHERE run_id = ANY(%b::int8[]) AND fingerprint = ANY(%s)"
-    packs = cursor_of(connection).execute(query, [list(runs_of_workloads(connection, [workload])), named])
-    return _move(connection, packs.fetchall(), catalog)
 
 
 def _move(connection: sa.Connection, packs: list[tuple[int, int, bytes]], catalog: Catalog) -> FingerprintMoves:
