@@ -10,9 +10,9 @@ import yaml
 from classifier.catalog import Catalog
 from classifier.catalog.schema import Signature
 from classifier.failures.depth import is_symptom
-from classifier.incidents.incident import Incident, TracedException
+from classifier.incidents.incident import UNKNOWN, Incident, TracedException
 from classifier.lines import stacks
-from classifier.teaching.replay import as_error, as_log, as_traceback, deepest_case, tracebacks_of
+from classifier.teaching.replay import as_error, as_log, as_traceback, deepest_case, lines_of, tracebacks_of
 from classifier.teaching.wording import Wording
 from ingest.errors import BadInput
 from ingest.matching.cues import cues_of
@@ -48,8 +48,8 @@ class Draft:
 
 def draft_cause(incident: Incident, catalog: Catalog, cause_id: str = "") -> Draft:
     """Raises BadInput if no signature could name the incident."""
-    cause, found = catalog.causes.get(incident.cause.id), deepest_case(as_log(incident), catalog)
-    if not found or (cause and not cause.signatures and incident.cause.by == "rule"):
+    found = deepest_case(as_log(incident), catalog)
+    if not found or _is_unreported(incident, catalog):
         raise BadInput("no line of the log reports this incident, so there is nothing for a signature to match")
     if is_symptom(found.sample.depth):
         raise BadInput("this incident shows only a symptom, and a signature for that would hide every real cause of it")
@@ -71,6 +71,18 @@ def draft_cause(incident: Incident, catalog: Catalog, cause_id: str = "") -> Dra
     return Draft(cause_id, text)
 
 
+def _is_unreported(incident: Incident, catalog: Catalog) -> bool:
+    """A hang or a silent exit is named by what the log lacks, and its evidence is the last healthy line."""
+    verdict = incident.cause
+    if verdict.id == UNKNOWN or verdict.by != "rule" or verdict.by_place:
+        return False
+    return not any(_gives(line, verdict.id, catalog) for line in lines_of(incident))
+
+
+def _gives(line: str, cause_id: str, catalog: Catalog) -> bool:
+    return any(hit.rule.cause and hit.rule.cause.id == cause_id for hit in catalog.hits_in(_LABEL.sub("", line)))
+
+
 def _telling_line(incident: Incident, cause_id: str, catalog: Catalog) -> tuple[str, Wording]:
     """Prefers the line that gave the incident its cause, and then one that is more than a heading."""
     names = {name for name in (incident.model, incident.workload, *incident.pods, *incident.nodes) if name}
@@ -81,8 +93,7 @@ def _telling_line(incident: Incident, cause_id: str, catalog: Catalog) -> tuple[
         # A line that was too long has lost its middle.
         wording = Wording(message.partition(" … ")[0], names)
         if _can_be_sifted(wording.pattern):
-            gave_cause = any(hit.rule.cause and hit.rule.cause.id == cause_id for hit in catalog.hits_in(line))
-            usable.append(((gave_cause, not line.endswith(":")), line, wording))
+            usable.append(((_gives(line, cause_id, catalog), not line.endswith(":")), line, wording))
     if not usable:
         raise BadInput("the evidence has too few fixed words to make a signature of")
     _, line, wording = max(usable, key=lambda each: each[0])

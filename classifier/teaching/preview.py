@@ -69,7 +69,7 @@ def preview_cause(text: bytes, catalog: Catalog, incidents: Iterable[tuple[str, 
     preview = Preview(cause.id, cause.id in catalog.causes)
     for incident_id, incident in incidents:
         preview.tried += 1
-        if effect := _effect_on(incident, cause, trial):
+        if effect := _effect_on(incident, cause, trial, catalog):
             place = (incident.cluster, incident.namespace, incident.workload)
             preview.matches.append(
                 Match(effect, incident_id, incident.title, incident.cause.id, *place, incident.count)
@@ -121,7 +121,7 @@ def _catalog_with(cause: Cause, catalog: Catalog) -> Catalog:
     return Catalog(contents, "")
 
 
-def _effect_on(incident: Incident, cause: Cause, trial: Catalog) -> Effect | None:
+def _effect_on(incident: Incident, cause: Cause, trial: Catalog, present: Catalog) -> Effect | None:
     had, matches = incident.cause.id == cause.id, _may_match(cause, "\n".join(lines_of(incident)), trial)
     found = deepest_case(as_log(incident), trial) if matches else None
     if incident.cause.by == "user":
@@ -129,7 +129,9 @@ def _effect_on(incident: Incident, cause: Cause, trial: Catalog) -> Effect | Non
     if found and found.sample.cause == cause.id:
         return "keeps" if had else "names" if incident.cause.id == UNKNOWN else "takes"
     if had:
-        return "releases"
+        # One that no signature named, such as a hang, does not depend on the new signatures either.
+        before = deepest_case(as_log(incident), present)
+        return "releases" if before and before.sample.cause == cause.id else "keeps"
     return "yields" if found and found.sample.depth >= cause.depth else None
 
 

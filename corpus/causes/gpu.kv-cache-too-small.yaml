@@ -32,7 +32,7 @@ tables:
   give_more:
     vllm: remove a `--gpu-memory-utilization` that you set, as recent releases take all that is free without it (1.0 on CUDA and ROCm). Only where the log shows 0.9 or 0.92, the default of older releases and other devices, set it to 0.95
     sglang: raise `--mem-fraction-static`
-    tgi: "`--cuda-memory-fraction 1.0`"
+    tgi: remove a `--cuda-memory-fraction` that you set, as the default is all of it
 remedy: |
   {% if needed and available %}The cache needs {{ needed }} and has {{ available }}. {% endif %}Try these in order:
 
@@ -44,7 +44,7 @@ remedy: |
   1. Shorten the context: `--max-model-len {{ fits or 8192 }}`{% if fits %} is the most that fits now{% else %}, or the least that your requests need{% endif %}. Recent vLLM also takes `auto`, the most that fits.
   {%- endif %}
   2. If nothing else uses the GPU, give the engine more of it: {{ give_more.get(runtime) or 'in SGLang, ' ~ give_more.sglang ~ '; in vLLM, ' ~ give_more.vllm }}.
-  3. Make room: an FP8 cache (`--kv-cache-dtype fp8_e5m2`), a quantized model, or more GPUs.
+  3. Make room: an FP8 cache (`--kv-cache-dtype {{ 'fp8_e4m3fn' if runtime == 'tgi' else 'fp8_e4m3' }}`), a quantized model, or more GPUs.
 
   To confirm: the next start logs the cache's size in tokens, which must be at least the context length.
 examples:

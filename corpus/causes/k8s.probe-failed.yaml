@@ -42,7 +42,9 @@ details:
 remedy: |
   {% if probe %}The probe is `{{ probe }}`. {% endif %}Read the server's log first: `kubectl logs {{ target }}{{ '' if (probe_kind or '') | lower == 'readiness' else ' --previous' }}`. If it shows no error, most likely first:
 
-  {% if status in ['401', '403', '404', '405'] -%}
+  {% if status == '400' and runtime in ['', 'torchserve'] -%}
+  - **TorchServe wants a token,** for `/ping` too, and answers 400 without one. Use a `tcpSocket` probe, or `--disable-token-auth` if something in front of it authenticates callers.
+  {% elif status in ['401', '403', '404', '405'] -%}
   - **The probe asks for the wrong path**, or one that needs a token: it got {{ status }}.
   {% elif slow -%}
   - **The server is too busy to answer.** `timeoutSeconds` is 1 by default. Raise it and `failureThreshold`, and keep inference off the thread that answers the probe.

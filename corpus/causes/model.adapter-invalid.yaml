@@ -11,10 +11,12 @@ signatures:
   - match: 'While loading LoRA, expected target modules in|, expected target modules in .{1,2000} but received'
   - match: 'The embedding LoRA size\(\d+\) must be consistent|LoRA rank (?:`r`|for `\S+` in `rank_pattern`) must be a positive'
   - match: 'LoRA adapter \S+ with rank (?P<rank>\d+) .{0,600}is incompatible with the current'
+tables:
+  vllm_ranks: [1, 8, 16, 32, 64, 128, 256, 320, 512]
 remedy: |
   Compare `r`, `target_modules` and `base_model_name_or_path` in the adapter's `adapter_config.json` with the server.
 
-  - **The rank is too high:** restart with `--max-lora-rank` at {{ rank or 'the highest `r` of your adapters' }} or above. vLLM's default is 16.
+  - **The rank is too high:** restart with `--max-lora-rank {{ rank and (vllm_ranks | select('ge', rank | int) | first) or 'N' }}`, no lower than any adapter's `r`. vLLM's default is 16, and it takes only {{ vllm_ranks | join(', ') }}.
   - **Other modules:** on SGLang, list them in `--lora-target-modules`. vLLM takes only those that the model has, so
     check that the adapter was trained on this base model.
   - **Otherwise** merge it into the base model with PEFT's `merge_and_unload()`, and serve the result.

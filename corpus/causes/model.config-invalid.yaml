@@ -71,7 +71,7 @@ remedy: |
   {%- elif kind == 'archive' -%}
   Correct the archive's model-config YAML, and build it again with `torch-model-archiver --model-name NAME --version 1.0 ...` so that it has a valid `MAR-INF/MANIFEST.json`. If the message is about a snapshot, start with `--ncs`.
   {%- elif kind == 'chat' -%}
-  The tokenizer has no chat template. Serve the model's instruct variant, supply a template (vLLM and SGLang: `--chat-template FILE`), or call `/v1/completions` instead.
+  The tokenizer has no chat template. Serve the model's instruct variant, supply a template (vLLM and SGLang: `--chat-template FILE`; llama.cpp: `--chat-template-file FILE`), or call `/v1/completions` instead.
   {%- elif kind == 'quantization' -%}
   Remove `--quantization`, so that the checkpoint's `config.json` decides. The flag does not make an AWQ or GPTQ model out of other weights.
   {%- elif kind == 'json' -%}

@@ -68,7 +68,7 @@ remedy: |
   {%- elif problem == 'a web page' -%}
   The download saved an HTML or XML page. Use the direct link (`/resolve/`, not `/blob/`, on Hugging Face), with credentials, and `curl -fL`.
   {%- else -%}
-  Delete the file, and any cached copy, and fetch it again (`hf download MODEL --force-download`). If it recurs, look for a full disk or for servers that write one cache at the same time. If the source has the same checksum, export the model again in the format that this server loads.
+  Delete the file, and any cached copy, and fetch it again: {% if runtime == 'ollama' %}`ollama rm MODEL`, then `ollama pull MODEL`{% else %}from Hugging Face, `hf download MODEL --force-download`, with `--local-dir FOLDER` if the server loads it from a folder and not from the cache{% endif %}. If it recurs, look for a full disk or for servers that write one cache at the same time. If the source has the same checksum, export the model again in the format that this server loads.
   {%- endif %}
 
   To confirm, compare size and checksum with the source. A Git LFS pointer is about 130 bytes and starts with `version`.

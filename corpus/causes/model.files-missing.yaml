@@ -80,7 +80,6 @@ signatures:
   - match: 'Cannot locate source uri (?P<path>\S+) for PVC'
     facts: {kind: storage}
   - match: 'unable to parse (?P<path>[^\s{]+) as a URL or as a local path'
-    facts: {kind: local}
 details:
   - 'Load model from (?P<path>\S+) failed'
   - "failed to open GGUF file '(?P<path>[^']+)'"
@@ -105,7 +104,9 @@ remedy: |
   3. The download did not finish, or a Hugging Face snapshot was copied without the `blobs` that its links point to.
   {%- endif %}
 
-  To confirm, look at what the server sees: `{{ here.exec }}ls -lLR {{ (path.rsplit('/', 1)[0] or path) if path and path.startswith('/') else 'MODEL_FOLDER' }}`.
+  {% set windows = path and '\\' in path -%}
+  {% set folder = (path.rpartition('\\' if windows else '/')[0] or (path if path.startswith('/') else '')) if path and '://' not in path else '' -%}
+  To confirm, look at what the server sees: `{{ here.exec }}{% if windows %}dir "{{ folder }}"{% else %}ls -lLR {{ folder or 'MODEL_FOLDER' }}{% endif %}`.
 examples:
   - log: "FileNotFoundError: [Errno 2] No such file or directory: '/models/intent/labels.json'"
     facts: {path: /models/intent/labels.json}

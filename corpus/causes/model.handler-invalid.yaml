@@ -21,6 +21,11 @@ signatures:
     unless: '<module>'
     facts: {kind: absent}
     depth: 45
+  # These are the worker's own flags, so it is a parser in the model's code that reads them.
+  - match: 'unrecognized arguments: .{0,200}--sock-(?:type|name)'
+    facts: {kind: arguments}
+    any_level: true
+    depth: 78
   # Triton's Python backend.
   - match: Number of InferenceResponse objects do(?:es)? not match|Expected a list in the execute return|object in the execute function return list|using the decoupled mode and the execute function must return None|does not implement `?execute`? method|has no attribute 'TritonPythonModel'|auto_complete_config function in model .{1,100} must return|is_ready\(\) must return a boolean|Non-decoupled model cannot send more than one response
     facts: {kind: triton}
@@ -59,6 +64,12 @@ remedy: |
   To confirm, send several requests at once: a handler that reads only `data[0]` passes with one.
   {%- elif kind == 'entry' -%}
   A TorchServe handler file must define a function `handle(data, context)`, or exactly one class, with `initialize` and `handle`. A `--model-file` must also define exactly one class. Move other classes to a file passed with `--extra-files`, and build the archive again.
+  {%- elif kind == 'arguments' -%}
+  The flags are TorchServe's own, so do not remove them. The handler, or a module that it imports, parses `sys.argv`. Give that parser an empty list, or move the call under `if __name__ == "__main__":`, and build the archive again:
+
+  ```python
+  args = parser.parse_args([])
+  ```
   {%- elif kind == 'absent' -%}
   The archive has no handler `{{ handler }}`. Build it again with `--handler` naming the `.py` file, or a built-in handler such as `image_classifier`.
 
@@ -76,6 +87,8 @@ remedy: |
   Give the server the entry point that its message asks for: a bound application (`Model.bind()`) with `__call__` for Ray Serve, a `kserve.Model` for KServe, a `model_fn` for SageMaker. Load it once locally to confirm.
   {%- endif %}
 examples:
+  - log: "2025-03-02T10:15:01,100 [WARN ] W-9000-ocr_1.0-stderr MODEL_LOG - model_service_worker.py: error: unrecognized arguments: --sock-type unix --sock-name /tmp/.ts.sock.9000"
+    facts: {kind: arguments}
   - log: '2025-03-02T10:15:01,100 [INFO ] W-9000-ocr_1.0-stdout MODEL_LOG - model: ocr, number of batch response mismatched, expect: 4, got: 1.'
     facts: {expected: "4", got: "1"}
   - log: "2025-03-02T10:15:01,100 [INFO ] W-9000-ocr_1.0-stdout MODEL_LOG - model: ocr, Invalid return type: <class 'dict'>."

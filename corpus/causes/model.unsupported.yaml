@@ -69,13 +69,15 @@ remedy: |
   {%- elif kind == 'quantization' -%}
   Upgrade the server, or serve a checkpoint in a quantization and data type that it lists for this architecture and hardware. Remove any quantization flag: the checkpoint's `config.json` normally sets it.
   {%- else -%}
-  Upgrade the server's image to a release that lists {% if feature %}{{ feature }}{% else %}this model, and the features that you turned on,{% endif %} as supported. In your own image:
+  Upgrade the server's image to a release that lists {% if feature %}{{ feature }}{% else %}this model, and the features that you turned on,{% endif %} as supported.
+  {%- if runtime not in ['llama.cpp', 'ollama', 'tei'] %} In your own image:
 
   ```sh
   python -m pip install -U transformers   # transformers_version in the model's config.json says which one saved it
   ```
 
-  If the model ships its own code, it also needs `--trust-remote-code`; read that code first. If no release supports it, use another server.
+  If the model ships its own code, it also needs `--trust-remote-code`; read that code first.
+  {%- endif %} If no release supports it, use another server.
   {%- endif %}
 
   To confirm, load the model once in the new image before you roll it out.

@@ -39,6 +39,7 @@ signatures:
     depth: 58
   # Ollama cuts the prompt, and answers as if nothing were amiss.
   - match: '^truncating input prompt'
+    facts: {server: ollama}
     any_level: true
   - match: 'input (?:\((?P<tokens>\d+) tokens\) )?is too large to process\. increase the physical batch size(?: \(current batch size: (?P<limit>\d+))?'
 details:
@@ -46,24 +47,32 @@ details:
   - 'request has (?P<tokens>\d+) input tokens'
   - 'prompt \((?:total )?length (?P<tokens>\d+)\)'
   - 'The input \((?P<tokens>\d+) tokens\)'
+  - 'request \((?P<tokens>\d+) tokens\) exceeds the available context size \((?P<limit>\d+)'
+tables:
+  settings:
+    vllm: "vLLM: `--max-model-len SIZE`. To truncate instead, send `truncate_prompt_tokens`. `/v1/models` shows the limit."
+    sglang: "SGLang: `--context-length SIZE`. To truncate instead, `--allow-auto-truncate`. `/v1/models` shows the limit."
+    tgi: "TGI: `--max-input-tokens` and `--max-total-tokens`. To truncate instead, send `truncate`. `/info` shows the limit."
+    tei: "TEI: the limit is the model's. To truncate, `--auto-truncate`, which recent releases turn on by default."
+    tensorrt-llm: "TensorRT-LLM: a higher `--max_seq_len` and `--max_input_len`, with which an engine must be rebuilt."
+    llama.cpp: "llama.cpp: `--ctx-size SIZE`, times `--parallel` if you set that, as the slots then divide it. If the message names the physical batch size, `--batch-size SIZE --ubatch-size SIZE`."
+    ollama: "Ollama: `OLLAMA_CONTEXT_LENGTH=SIZE` for the server, or `num_ctx` in the request or the Modelfile, which overrides it. Ollama cuts the prompt and answers without an error."
+    other: "Your own handler: `tokenizer(text, truncation=True)`."
 remedy: |
   Have the caller shorten the prompt or ask for fewer new tokens, so that the two together
   fit{% if limit %} in {{ limit }}{% endif %}.{% if tokens %} This request needed {{ tokens }}.{% endif %}
 
   If the model supports more (`max_position_embeddings` in its `config.json`), raise the server's limit instead. That
-  takes more GPU memory.
+  takes more memory.
 
-  | Server | Raise the limit | Or truncate |
-  |---|---|---|
-  | vLLM | `--max-model-len {{ tokens or 'N' }}` or more | `truncate_prompt_tokens` in the request |
-  | TGI | `--max-input-tokens` and `--max-total-tokens` | `truncate` in the request |
-  | TEI | | `--auto-truncate`, which recent releases turn on by default |
-  | SGLang | `--context-length` | `--allow-auto-truncate` |
-  | TensorRT-LLM | rebuild with a higher `--max_seq_len` and `--max_input_len` | |
-  | Your own handler | | `tokenizer(text, truncation=True)` |
-
-  To confirm the limit in force: ask for `/v1/models` on vLLM and SGLang, `/info` on TGI and TEI.
+  {#- The next multiple of 1024 that leaves room for an answer. #}
+  {% set size = ((tokens | int + 256) // 1024 + 1) * 1024 if tokens else 'N' %}
+  {% for name, setting in settings.items() if name == (server or (runtime if runtime in settings else name)) -%}
+  - {{ setting | replace('SIZE', size) }}
+  {% endfor %}
 examples:
+  - log: "srv    send_error: task id = 0, error: request (391 tokens) exceeds the available context size (256 tokens), try increasing it"
+    facts: {limit: "256", tokens: "391"}
   - log: "ValueError: This model's maximum context length is 4096 tokens. However, you requested 5200 tokens (4688 in the messages, 512 in the completion)."
     facts: {limit: "4096", tokens: "5200"}
   - log: "ValueError: The decoder prompt (length 9100) is longer than the maximum model length of 8192."

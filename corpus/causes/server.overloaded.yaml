@@ -50,6 +50,8 @@ tables:
     vllm: "vLLM: raise `--max-num-seqs`. The queue is `--max-num-queued-reqs`, which also counts running requests, and `--max-num-queued-tokens`."
     sglang: "SGLang: raise `--max-running-requests`. The queue is `--max-queued-requests`."
     ray: "Ray Serve: raise `num_replicas` or `max_ongoing_requests`. The queue is `max_queued_requests`."
+    ollama: "Ollama: raise `OLLAMA_NUM_PARALLEL`. The queue is `OLLAMA_MAX_QUEUE`."
+    llama.cpp: "llama.cpp: raise `--parallel`, and `--ctx-size` with it."
     uvicorn: "uvicorn: raise `--workers` or `--limit-concurrency`, which also counts idle connections."
     knative: "KServe on Knative: raise `minReplicas`, `maxReplicas` or `containerConcurrency`."
 remedy: |

@@ -25,10 +25,11 @@ details:
   - '(?:on address|in use:|out of) \[?\(''[^'']*'', (?P<port>\d{2,5})'
   - '\bport:? (?P<port>\d{2,5})(?:, useIpv6| is (?:already )?in use)'
 tables:
+  known_ports: {"11434": ollama}
   settings:
     torchserve: "TorchServe: `inference_address`, `management_address`, `metrics_address`, `grpc_inference_port` and `grpc_management_port`"
     triton: "Triton: `--http-port`, `--grpc-port` and `--metrics-port`"
-    ollama: "Ollama: `OLLAMA_HOST`. Its service or desktop app may be serving already."
+    ollama: "Ollama: `OLLAMA_HOST=127.0.0.1:PORT`, for its clients too. Its service or desktop app may be serving already."
     gunicorn: "gunicorn: `--bind`"
     other: "vLLM, TGI, SGLang, llama.cpp and uvicorn: `--port`"
 remedy: |
@@ -61,10 +62,11 @@ remedy: |
 
   Stop the other process, or move this one{% if here.kubernetes %} and its Service and probes{% endif %}:
 
-  {% for name, setting in settings.items() if not runtime or name == (runtime if runtime in settings else 'other') -%}
+  {% set server = runtime or known_ports.get(port, '') -%}
+  {% for name, setting in settings.items() if not server or name == (server if server in settings else 'other') -%}
   - {{ setting }}
   {% endfor -%}
-  - torch.distributed (29500): `MASTER_PORT`, or `--master-port` for TGI
+  {% if port == '29500' or (not port and runtime not in ['ollama', 'llama.cpp']) %}- torch.distributed (29500): `MASTER_PORT`, or `--master-port` for TGI{% endif %}
   {%- endif %}
 examples:
   - log: |

@@ -52,7 +52,7 @@ tables:
   settings:
     ollama: "Ollama: the caller's own timeout, which ended the request. `ollama ps` shows whether the model runs on the CPU, and `ollama stop MODEL` ends a stuck runner."
     torchserve: "TorchServe: `responseTimeout` and, for loading, `startupTimeout` in the model's config, or `default_response_timeout` and `default_startup_timeout` in `config.properties` (120 s each). Before 0.12 the response timeout also covers loading."
-    gunicorn: "gunicorn: `--timeout 300` (default 30 s), which also covers loading the model. With uvicorn workers, a blocking call in an `async def` route stops the heartbeat: make the route a plain `def`."
+    gunicorn: "gunicorn: `--timeout 300` (default 30 s). In older releases it also covers loading the model. With uvicorn workers, a blocking call in an `async def` route stops the heartbeat: make the route a plain `def`."
     vllm: "vLLM: `VLLM_EXECUTE_MODEL_TIMEOUT_SECONDS` for a step, `VLLM_ENGINE_READY_TIMEOUT_S` for start-up (300 s and 600 s by default). Older releases use `RAY_CGRAPH_get_timeout` on Ray, and `VLLM_ENGINE_ITERATION_TIMEOUT_S` in the V0 engine."
     sglang: "SGLang: `--watchdog-timeout 1200` (default 300 s)."
     ray: "Ray Serve: `health_check_timeout_s` on the deployment, `request_timeout_s` in `http_options`. A blocking call in an `async def` method also stalls health checks."

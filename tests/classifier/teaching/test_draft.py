@@ -89,6 +89,18 @@ def test_what_no_signature_should_name_is_refused(catalog, log, why):
         draft_cause(scan_text(log, catalog)[0], catalog)
 
 
+def test_a_silent_exit_gives_no_draft_and_stays_with_a_cause_that_replaces_its_own(catalog):
+    log = "".join(
+        f"2026-03-14T12:0{minute}:00Z INFO:     Started server process [1]\n"
+        f"2026-03-14T12:0{minute}:01Z INFO:     Waiting for application startup.\n"
+        for minute in range(4)
+    )
+    (incident,) = scan_text(log, catalog)
+    with pytest.raises(BadInput, match="no line of the log reports"):
+        draft_cause(incident, catalog)
+    assert effects(cause_file(id=incident.cause.id), catalog, {"a": log}) == {"a": ("keeps", "process.silent-exit")}
+
+
 def cause_file(**keys):
     cause = {"id": "acme.sealed", "summary": "Sealed", "depth": 75, "meaning": "-", "remedy": "-"}
     return yaml.dump(cause | {"signatures": [{"match": "ledger"}], "examples": ["ERROR ledger"]} | keys).encode()

@@ -101,6 +101,7 @@ def incidents_page(request: Request, app: App, caller: Reader, query: Annotated[
         totals=totals,
         incident_count=sum(totals.incidents.get(status, 0) for status in _VIEWS["all"]),
         problems=problems,
+        cause_problems=app.cause_problems,
         **listing,
     )
 
