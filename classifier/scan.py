@@ -6,6 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from classifier.catalog import Catalog
+from classifier.changes.comparing import Background
+from classifier.changes.openings import KeptOpenings
+from classifier.changes.profiles import profiles_of
 from classifier.classifier import Classifier
 from classifier.incidents.cases import Case, reading_order
 from classifier.incidents.incident import Incident
@@ -56,11 +59,14 @@ class Scan:
         self._delegate = delegate
         self._runs: dict[Run, _Progress] = {}
         self._unfinished: dict[Run, _Progress] = {}
-        self._under_way: deque[tuple[RunSummary, Callable[[], StretchReading]]] = deque()
+        self._under_way: deque[tuple[RunSummary, Stretch, Callable[[], StretchReading]]] = deque()
         self._digests: set[bytes] = set()
         self._is_blank = True
         self._unread: list[Unread] = []
+        self._openings = KeptOpenings(self._masker)
         self.lines = 0
+        self.baseline: Background | None = None
+        """Failures are compared with this, if it is set, and not with their workloads' last healthy starts."""
 
     def add(self, chunk: Chunk) -> None:
         if chunk.digest:
@@ -92,9 +98,10 @@ class Scan:
 
     def end_of_file(self) -> None:
         for progress in self._unfinished.values():
-            read = Stretch(progress.before, progress.waiting, []).read(self._classifier.catalog, self._masker)
+            stretch = Stretch(progress.before, progress.waiting, [])
+            read = stretch.read(self._classifier.catalog, self._masker)
             self._collect(0)
-            _note(progress.summary, read)
+            self._note(progress.summary, stretch, read)
             progress.before, progress.waiting, progress.waiting_lines, progress.waiting_bytes = [], [], 0, 0
         self._unfinished.clear()
 
@@ -120,10 +127,15 @@ class Scan:
 
     def cases(self, lives: list[Life] | None = None) -> list[Case]:
         """Gives the one to read first at the top."""
-        grouped = map(self._classifier.classify, self.lives() if lives is None else lives)
+        lives = self.lives() if lives is None else lives
+        grouped = (self._classifier.classify(life, self._openings, self.baseline) for life in lives)
         ranked = [(reading_order(found, alone=len(cases) == 1), found) for cases in grouped for found in cases]
         in_order = [found for _, found in sorted(ranked, key=lambda pair: pair[0])]
         return with_outages(in_order, self._classifier.catalog)
+
+    def as_baseline(self) -> Background:
+        summaries = [summary for life in self.lives() for summary in life.summaries]
+        return Background(profiles_of(Life(summaries, Clock(0))), self._openings)
 
     def _read_all_but_a_margin(self, progress: _Progress) -> None:
         stop = len(progress.waiting) - len(margin(reversed(progress.waiting)))
@@ -135,22 +147,23 @@ class Scan:
         progress.before, progress.waiting = margin_at_end(progress.before + wanted), after
         progress.waiting_lines = sum(chunk.count for chunk in after)
         if self._delegate:
-            self._under_way.append((progress.summary, self._delegate(stretch)))
+            self._under_way.append((progress.summary, stretch, self._delegate(stretch)))
             self._collect(MOST_UNDER_WAY)
         else:
-            _note(progress.summary, stretch.read(self._classifier.catalog, self._masker))
+            self._note(progress.summary, stretch, stretch.read(self._classifier.catalog, self._masker))
 
     def _collect(self, leave: int) -> None:
         while len(self._under_way) > leave:
-            summary, result = self._under_way.popleft()
-            _note(summary, result())
+            summary, stretch, result = self._under_way.popleft()
+            self._note(summary, stretch, result())
 
-
-def _note(summary: RunSummary, read: StretchReading) -> None:
-    summary.ending = read.ending.following(summary.ending) if read.ending else summary.ending
-    add_beats(summary.traffic, read.beats)
-    for reading in read.readings:
-        summary.add(reading)
+    def _note(self, summary: RunSummary, stretch: Stretch, read: StretchReading) -> None:
+        summary.ending = read.ending.following(summary.ending) if read.ending else summary.ending
+        add_beats(summary.traffic, read.beats)
+        for reading in read.readings:
+            summary.add(reading)
+        if not summary.from_kubernetes:
+            self._openings.keep(summary.run, stretch, read)
 
 
 def scan_text(text: str, catalog: Catalog, *, now: int = 1_780_000_000_000_000) -> list[Incident]:

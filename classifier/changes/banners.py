@@ -35,9 +35,13 @@ def banner_traits(opening: Opening, *, is_first: bool) -> dict[str, Traits]:
 
 
 def _own(pattern: str, opening: Opening, *, early: bool) -> "regex.Match[str] | None":
-    """What comes before a banner is looked for there first, as the end of the body may be the next start's."""
-    before = list(_matches(pattern, opening.before)) if early else []
-    return before[-1] if before else next(_matches(pattern, opening.body), None)
+    """Gives the match nearest to the banner: a further one may be the last start's, or the next one's."""
+    after = next(_matches(pattern, opening.body), None)
+    before = list(_matches(pattern, opening.before))[-1:] if early else []
+    if not before or not after:
+        return next(iter(before), after)
+    is_nearer = opening.before.count("\n", before[0].start()) < opening.body.count("\n", 0, after.start())
+    return before[0] if is_nearer else after
 
 
 def _pairs(settings: Settings, text: str) -> Iterator[tuple[str, str]]:

@@ -142,7 +142,7 @@ class Lineage:
             if not (start := each.start) or start.began.run != run:
                 continue
             has_begun = start.began.position <= position or (start.is_first and not fatal)
-            end = (start.stop if fatal else None) or start.restart
+            end = start.stop or start.restart
             if has_begun and (not end or position < end):
                 return each
         return None

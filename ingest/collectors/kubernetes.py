@@ -277,7 +277,7 @@ def _revision(kind: str, found: Object, cluster: str, received: int) -> Iterator
     topic, text = f"number{number}", f"Revision is numbered {number}"
     when = value_at(found, "metadata", "creationTimestamp")
     if deleted := value_at(found, "metadata", "deletionTimestamp"):
-        topic, text, when = f"pruned{number}", f"Revision {number} left the history", deleted
+        topic, text, when = f"pruned{number}", "Revision left the history", deleted
     run = Run(cluster, namespace, instance=clean_name(f"{KUBERNETES_PREFIX}{uid} {topic}_{_hash(name)}"))
     yield _line(run, origin, text, timestamps.from_value(when, received), received)
 

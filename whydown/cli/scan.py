@@ -18,8 +18,12 @@ def scan(
     as_json: AsJson = False,
     fail_on: FailOn = None,
     causes: CausesDir = None,
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="GOOD.log", help="The log of a healthy start, to say what changed since.")
+    ] = None,
 ) -> None:
     """Say what went wrong in some logs, and how to fix it. Needs no database."""
+    from ingest.errors import BadInput
     from whydown.environment import preparer_from_environment
     from whydown.scanning.files import scan_paths
 
@@ -30,4 +34,8 @@ def scan(
         preparer = preparer_from_environment(os.environ)
     except ValueError as error:
         fail(error)
-    conclude(scan_paths(paths or [Path("-")], classifier, preparer), as_json=as_json, fail_on=fail_on)
+    try:
+        diagnosis = scan_paths(paths or [Path("-")], classifier, preparer, baseline)
+    except BadInput as error:
+        fail(f"--baseline: {error}")
+    conclude(diagnosis, as_json=as_json, fail_on=fail_on)

@@ -26,8 +26,22 @@ STDIN = Path("-")
 _PROGRESS_FROM_BYTES = 20 * 2**20
 
 
-def scan_paths(paths: Sequence[Path], classifier: Classifier, preparer: Preparer) -> Diagnosis:
-    """A file that cannot be read is listed as unread, and the others are still scanned."""
+def scan_paths(
+    paths: Sequence[Path], classifier: Classifier, preparer: Preparer, baseline: Path | None = None
+) -> Diagnosis:
+    """A file that cannot be read is listed as unread, and the others are still scanned.
+
+    Raises BadInput if the `baseline`, a good log to compare failures with, cannot be read.
+    """
+    good = _read([baseline], classifier, preparer) if baseline else None
+    if good and (faults := [each for each in good.unread() if each.kind in ("failed", "empty")]):
+        raise BadInput(str(faults[0]))
+    scan = _read(paths, classifier, preparer)
+    scan.baseline = good.as_baseline() if good else None
+    return diagnosis_of(scan, classifier.catalog)
+
+
+def _read(paths: Sequence[Path], classifier: Classifier, preparer: Preparer) -> Scan:
     errors: list[str] = []
     files = list_files(paths, errors)
     readers = reader_processes(classifier.catalog, preparer.masker)
@@ -48,7 +62,7 @@ def scan_paths(paths: Sequence[Path], classifier: Classifier, preparer: Preparer
             except OSError as error:
                 scan.leave_unread(Unread(source, "failed", error.strerror or str(error)))
             scan.end_of_file()
-    return diagnosis_of(scan, classifier.catalog)
+    return scan
 
 
 def list_files(paths: Sequence[Path], errors: list[str]) -> list[Path]:

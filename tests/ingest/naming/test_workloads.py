@@ -21,6 +21,11 @@ UID = "b2a4c6d8-1e3f-4a5b-8c7d-9e0f1a2b3c4d"
         ("a", {}, ("Job", "report-29012345"), "report"),
         ("etcd-cp", {}, ("Node", "cp"), "etcd-cp"),
         ("a", {"serving.kserve.io/inferenceservice": "llama"}, ("ReplicaSet", "b"), "llama"),
+        ("a", {"rollouts-pod-template-hash": "7d9c5b8f44"}, ("ReplicaSet", "gpt-2-7d9c5b8f44"), "gpt-2"),
+        ("a", {"ray.io/cluster": "llm-x7k2p", "ray.io/serve": "false"}, None, "llm"),
+        ("a", {"ray.io/cluster": "llm-raycluster-x7k2p", "ray.io/serve": "true"}, None, "llm"),
+        ("a", {"ray.io/cluster": "llm-x7k2p"}, None, "llm-x7k2p"),
+        ("a", {"app.kubernetes.io/part-of": "llminferenceservice", "app.kubernetes.io/name": "llm"}, None, "llm"),
         ("a", {"whydown.io/workload": "mine", "ray.io/cluster": "ray"}, None, "mine"),
     ],
 )
