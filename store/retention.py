@@ -19,6 +19,7 @@ from store.database import locks
 from store.database import tables as t
 from store.incidents.expiry import expire_failures
 from store.logs import partitions
+from store.logs.held_pieces import held_pieces
 from store.worker.runs import TALLY, load_runs
 
 log = logging.getLogger(__name__)
@@ -54,6 +55,7 @@ def apply_retention(engine: sa.Engine, policy: Policy, classifier: Classifier, n
         _delete_in_steps(engine, t.digests, t.digests.c.day < oldest.date())
         _delete_in_steps(engine, t.volumes, t.volumes.c.day < logs_from)
         _delete_in_steps(engine, t.turned_away, t.turned_away.c.last_at < now - policy.logs)
+        _delete_in_steps(engine, held_pieces, held_pieces.c.at < now - policy.logs)
         _delete_in_steps(engine, t.collectors, t.collectors.c.last_at < now - policy.logs)
         _delete_in_steps(engine, t.set_aside, t.set_aside.c.at < logs_from)
         _delete_in_steps(engine, t.notices, t.notices.c.at < now - policy.logs)

@@ -51,6 +51,8 @@ class _Metrics:
             yield _filled(lines, ({"stored": 0} | dict(intake.lines)).items())
             refusals = CounterMetricFamily("whydown_refusals", "Ingest requests that it refused.", labels=["reason"])
             yield _filled(refusals, dict(intake.refusals).items())
+            flaws = CounterMetricFamily("whydown_flawed_lines", "Lines stored with a flaw.", labels=["reason"])
+            yield _filled(flaws, dict(intake.flaws).items())
         problems = len(self._services.cause_problems)
         yield GaugeMetricFamily("whydown_cause_problems", "Problems that keep changed causes from loading.", problems)
         try:

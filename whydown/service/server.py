@@ -29,6 +29,7 @@ from web.security.given_tokens import GivenTokens
 from web.services import Services
 from whydown.environment import masker_from_environment
 from whydown.service.duties import start_duty
+from whydown.service.listening import addresses_of, listening
 from whydown.service.reloading import Reloader
 from whydown.settings import Settings, SettingsError
 
@@ -75,17 +76,21 @@ def serve(settings: Settings, engine: sa.Engine, classifier: Classifier) -> None
         ssl_keyfile=settings.tls_key,
     )
     with (
-        _listening(settings.host, settings.port) as listener,
+        listening(settings.host, settings.port) as listeners,
         _worker_process(settings.worker),
         _reloading(settings, services),
     ):
-        settings.port = listener.getsockname()[1]
+        settings.port = listeners[0].getsockname()[1]
         _warn_about_access(settings, services)
-        uvloop.run(_run(uvicorn.Server(config), listener, settings, services, tls))
+        uvloop.run(_run(uvicorn.Server(config), listeners, settings, services, tls))
 
 
 async def _run(
-    server: uvicorn.Server, listener: socket.socket, settings: Settings, services: Services, tls: ssl.SSLContext | None
+    server: uvicorn.Server,
+    listeners: list[socket.socket],
+    settings: Settings,
+    services: Services,
+    tls: ssl.SSLContext | None,
 ) -> None:
     # uvicorn raises the signal again when it has drained, which must not end the process before the rest has.
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -94,22 +99,14 @@ async def _run(
         if settings.forward_port is not None:
             options = {"cluster": settings.forward_cluster, "shared_key": settings.forward_shared_key}
             try:
-                forward = forward_port(services.intake, settings.host, settings.forward_port, tls=tls, **options)
+                forward = forward_port(
+                    services.intake, addresses_of(settings.host), settings.forward_port, tls=tls, **options
+                )
                 await stack.enter_async_context(forward)
             except OSError as error:
                 raise SettingsError(f"cannot listen on the forward port {settings.forward_port}: {error}") from None
         log.info("whydown is at %s", settings.address)
-        await asyncio.create_task(server.serve([listener]))
-
-
-def _listening(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=4096
-        )
-    except OSError as error:
-        why = os.strerror(error.errno) if error.errno and error.errno > 0 else error
-        raise SettingsError(f"cannot listen on {host}:{port}: {why}; choose another with --host or --port") from None
+        await asyncio.create_task(server.serve(listeners))
 
 
 def _tls_context(settings: Settings) -> ssl.SSLContext | None:
