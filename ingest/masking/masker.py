@@ -1,144 +1,125 @@
-"""Masks secrets and prompts, each line by itself, before anything is stored or classified."""
+"""Masks secrets and prompts, before anything is stored or classified."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 import regex
 
+from ingest.colours import strip_colours
+from ingest.masking import prompts, secrets
+from ingest.masking.fields import Finder, field_at, name_cue
+from ingest.masking.shapes import SHAPES
+from ingest.masking.values import Span, end_of_line
 from ingest.matching.cues import cues_of
+from ingest.matching.patience import within
 from ingest.matching.sieve import Sieve, escape
 
 MASK = "[masked]"
+GIVEN_UP = b"[masked whole by whydown: a pattern of WHYDOWN_MASK could not finish]"
+_MASK = MASK.encode()
 _SECONDS_PER_LINE = 2.0
-
-
-class Redaction(NamedTuple):
-    """One kind of text to mask. `cue` finds likely lines; in them `pattern` is masked, or its part after `\\K`."""
-
-    cue: str
-    pattern: str
-
-
-_QUOTE = r"""\\{0,8}["']"""
-_SECRET_NAME = (
-    r"(?:password|passwd|passphrase|secret|token|api[_-]?keys?|access[_-]?key|secret[_-]?key|private[_-]?key"
-    r"|account[_-]?key|shared[_-]?key|SharedAccessKey|[_-]pwd)"
-)
-# Names that only look secret: a tokenizer's special tokens, and the names of Kubernetes objects.
-_NOT_SECRET = (
-    r"(?<!(?:bos|eos|pad|unk|sep|cls|mask|start|end|stop|next|first|last|per|image|special|page|pull|disable)[_-]?"
-    r"(?:token|secret)|(?:unexpected|invalid|unknown|bad|expired|missing|get|fetch|find|read|create|refresh|the|a|of"
-    r"|to|for|account|bearer|auth|oauth|anonymous|access|rbac|sync|no) (?:token|secret))"
-)
-_BARE = r"[^\s\"',;&)}\]\[{(\\]"
-_NOT_A_VALUE = r"(?!(?:none|null|nil|true|false|<\w+>|<set |\[masked\]|\*+)(?![\w+/=-]))"
-
-SECRETS = [
-    Redaction(r"(AKIA|ASIA)[A-Z0-9]{4}", r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
-    Redaction(r"AIza[\w-]{8}|ya29\.", r"\bAIza[\w-]{35}|\bya29\.[\w.-]{20,}"),
-    Redaction(r"hf_[a-z0-9]{12}|api_org_", r"\b(?:hf|api_org)_[A-Za-z0-9]{30,}"),
-    Redaction(
-        r"gh[pousr]_[a-z0-9]{8}|github_pat_|glpat-", r"\b(?:gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,})"
-    ),
-    Redaction(r"\bsk-[\w-]{8}|nvapi-|xox[abprs]-", r"(?<![\w-])(?:sk|nvapi|xox[abprs])-(?=[\w-]*[A-Z0-9])[\w-]{20,}"),
-    Redaction(r"\bwd_[\w-]{8}", r"\bwd_[\w-]{40,}"),
-    Redaction(r"hooks\.slack\.com/", r"hooks\.slack\.com/\w+/\K[\w/]+"),
-    Redaction(r"eyJ[\w-]{8}", r"\beyJ[\w-]{8,}+(*SKIP)\.[\w-]{8,}+\.[\w-]*"),
-    Redaction(
-        r"(authorization|cookie)[\\\"']{0,9} ?[:=,]",
-        rf"(?i)(?:authorization|cookie)(?:{_QUOTE}, ?b?{_QUOTE}|(?:{_QUOTE})? ?[:=] ?\[?b?(?:{_QUOTE})?)"
-        r"(?:(?:Bearer|Basic|Token|Digest|Negotiate|AWS4-HMAC-SHA256) +\K[^\s\"'\\]+"
-        r"|\K(?=[^\s\d=]{0,64}+\S)[\w.~+/=%-]{8,}(?:; ?[\w.~+/=%-]+)*)",
-    ),
-    Redaction(r"bearer [\w.~+/-]{12}", r"(?i)\bBearer \K(?=[\w.~+/-]*\d)[\w.~+/-]{12,}=*"),
-    Redaction(r"://[^\s/:@]*:[^\s/@]+@", r"://[^\s/:@]*:\K[^\s/]+(?=@)"),
-    Redaction(
-        r"(signature|[?&;6]sig|x-amz-credential|x-goog-credential)=",
-        r"(?i)(?:signature|(?:[?&;]|u0026)sig|x-(?:amz|goog)-credential)=\K[\w%+/=.-]{8,}",
-    ),
-    Redaction(
-        rf"{_SECRET_NAME}[\\\"']{{0,9}} ?[:=]",
-        rf"(?i){_SECRET_NAME}{_NOT_SECRET}(?:{_QUOTE})? ?[:=] *\[?"
-        rf"(?:(?P<quote>{_QUOTE})\K{_NOT_A_VALUE}(?:(?!(?P=quote)).)+(?=(?P=quote))"
-        # After "name: ", a plain word that more words follow is prose.
-        rf"|\K{_NOT_A_VALUE}(?!(?<=: )[a-z]+:? [\w\"'])"
-        # A short value that a bracket follows is code.
-        rf"(?:{_BARE}{{1,64}}+(?![^\s\"',;&)}}\]\\])|{_BARE}{{65,}}+))",
-    ),
-    Redaction(
-        rf"--[a-z-]{{0,20}}{_SECRET_NAME}[ \"']",
-        rf"(?i)--[a-z-]{{0,20}}{_SECRET_NAME}(?: |{_QUOTE}, ?{_QUOTE})"
-        rf"\K(?![A-Z_]+\b(?-i:(?<=[A-Z]))|-)[^\s\"'\\]{{6,}}",
-    ),
-    Redaction(r"PRIVATE KEY-----", r"-----BEGIN [A-Z ]*PRIVATE KEY-----\K.+?(?=-----END|$)"),
-    # A line of a PEM or OpenSSH key. Mixed case tells it from a digest.
-    Redaction(
-        r"[\s\"][a-z0-9+/]{64}([a-z0-9+/]{6})?(\\n|$)|^[a-z0-9+/]{64}([a-z0-9+/]{6})?$",
-        r"(?<![^\s\"])(?=[^\s\"]*[a-z])(?=[^\s\"]*[A-Z])(?!/\w+/\w+/)[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?(?=\\n|$)",
-    ),
-]
-
-_PROMPT_NAME = r"(?:prompt|inputs|input_text|text_input|generated_text|completion|content|text|output|outputs)"
-PROMPTS = [
-    Redaction(
-        rf"\b{_PROMPT_NAME}[\\\"']{{0,9}}[:=] ?\[?b?[\\\"']",
-        rf"(?i)(?<![\w.-]|(?:invalid|unexpected|command|unknown|standard|error) ){_PROMPT_NAME}(?:{_QUOTE})?[:=] ?\[?b?"
-        r"""(?P<quote>(?P<escapes>\\{0,7})["'])\K"""
-        r"(?:(?!(?P=quote))(?:(?P=escapes)\\(?P=escapes).|.))++",
-    ),
-    Redaction(
-        r"(prompt_token_ids|output_token_ids|input_ids|output_ids)[:=] ?\[\d",
-        r"(?:prompt_token_ids|output_token_ids|input_ids|output_ids)[:=] ?\[\K\d[\d, .]*",
-    ),
-]
+_SECRET_NAMES, _PROMPT_NAMES = Finder(secrets.WORDS), Finder(prompts.WORDS)
+_SECRET_CUE, _PROMPT_CUE = len(SHAPES), len(SHAPES) + 1
+_Edit = tuple[int, int, bytes]
 
 
 class Masker:
     def __init__(self, patterns: Sequence[str] = (), *, prompts: bool = True) -> None:
         """Takes the user's own patterns, which are masked whole. Raises ValueError for one that is not valid."""
-        redactions = [*SECRETS, *(PROMPTS if prompts else []), *map(_own_redaction, patterns)]
-        self._patterns = [redaction.pattern for redaction in redactions]
-        self._sieve = Sieve([redaction.cue for redaction in redactions])
+        self._sieve = Sieve(_cues(with_prompts=prompts))
+        self._own_sieve = Sieve(list(map(_own_cue, patterns))) if patterns else None
+        self._own = list(map(regex.compile, patterns))
 
     def mask(self, text: bytes) -> bytes:
         """Takes whole lines of valid UTF-8, and gives the same number of lines back."""
-        redactions_by_line: dict[int, set[int]] = {}
-        start = line_end = -1
-        for redaction, end in sorted(self._sieve.matches(text), key=lambda match: match[1]):
-            if end - 1 > line_end:
-                start, line_end = text.rfind(b"\n", 0, end - 1) + 1, _line_end(text, end - 1)
-            redactions_by_line.setdefault(start, set()).add(redaction)
-        if not redactions_by_line:
-            return text
-        parts, done = [], 0
-        for start, redactions in redactions_by_line.items():
-            end = _line_end(text, start)
-            parts += [text[done:start], self._mask_line(text[start:end].decode(), redactions).encode()]
-            done = end
-        return b"".join([*parts, text[done:]])
+        text = _edited(text, _edits(text, _cued_lines(self._sieve, text)))
+        return _edited(text, self._own_edits(text, self._own_sieve)) if self._own_sieve else text
 
-    def _mask_line(self, line: str, redactions: set[int]) -> str:
-        for redaction in sorted(redactions):
+    def lines_given_up(self, masked: bytes) -> int:
+        return masked.count(GIVEN_UP) if self._own else 0
+
+    def _own_edits(self, text: bytes, sieve: Sieve) -> Iterator[_Edit]:
+        for (start, end), cues in _cued_lines(sieve, text).items():
+            line = text[start:end].decode()
             try:
-                line = regex.sub(self._patterns[redaction], MASK, line, timeout=_SECONDS_PER_LINE)
+                for cue in sorted(cues):
+                    line = within(_SECONDS_PER_LINE, partial(_substitute, self._own[cue], line))
             except (TimeoutError, MemoryError):
-                return MASK
-        return line
+                line = GIVEN_UP.decode()
+            yield start, end, line.encode()
 
 
-def _line_end(text: bytes, offset: int) -> int:
-    end = text.find(b"\n", offset)
-    return end if end >= 0 else len(text)
+def _cues(*, with_prompts: bool) -> list[str]:
+    names = [name_cue(secrets.WORDS, spoken=secrets.SPOKEN), *[name_cue(prompts.CUE_WORDS)] * with_prompts]
+    return [*(shape.cue for shape in SHAPES), *names]
 
 
-def _own_redaction(pattern: str) -> Redaction:
+def _cued_lines(sieve: Sieve, text: bytes) -> dict[Span, set[int]]:
+    lines: defaultdict[Span, set[int]] = defaultdict(set)
+    start = end = -1
+    for cue, at in sorted(sieve.matches(text), key=lambda match: match[1]):
+        if at - 1 > end:
+            start, end = text.rfind(b"\n", 0, at - 1) + 1, end_of_line(text, at - 1)
+        lines[start, end].add(cue)
+    return lines
+
+
+def _edits(text: bytes, lines: dict[Span, set[int]]) -> Iterator[_Edit]:
+    for (start, end), cues in lines.items():
+        line = text[start:end]
+        if (plain := strip_colours(line)) == line:
+            yield from _masks(text, _spans(text, start, end, cues))
+        # Colour codes come between a name and its value, so a line that needs masking loses them.
+        elif masks := list(_masks(plain, _spans(plain, 0, len(plain), cues))):
+            yield start, end, _edited(plain, masks)
+
+
+def _spans(text: bytes, start: int, end: int, cues: set[int]) -> Iterator[Span]:
+    for cue in cues:
+        if cue < len(SHAPES):
+            yield from SHAPES[cue].spans(text, start, end)
+            continue
+        line, done = prompts.Line(text[start:end]), 0
+        for name_end in (_SECRET_NAMES if cue == _SECRET_CUE else _PROMPT_NAMES).name_ends(line.text):
+            if start + name_end > done and (field := field_at(text, start, start + name_end)):
+                if cue == _SECRET_CUE:
+                    spans = list(secrets.secret_spans(text, field, end))
+                else:
+                    spans = list(prompts.prompt_spans(text, field, line, end))
+                done = spans[-1][1] if spans else done
+                yield from spans
+
+
+def _masks(text: bytes, spans: Iterable[Span]) -> Iterator[_Edit]:
+    for start, end in spans:
+        yield start, end, b"\n".join(part and _MASK for part in text[start:end].split(b"\n"))
+
+
+def _edited(text: bytes, edits: Iterable[_Edit]) -> bytes:
+    """Where edits overlap, the first one's text stands for both."""
+    parts, done = [], 0
+    for start, end, new in sorted(edits, key=lambda edit: (edit[0], -edit[1])):
+        if start >= done:
+            parts += [text[done:start], new]
+        else:
+            parts.append((b"\n" + _MASK) * text.count(b"\n", done, end))
+        done = max(done, end)
+    return b"".join([*parts, text[done:]]) if parts else text
+
+
+def _substitute(pattern: "regex.Pattern[str]", line: str, timeout: float) -> str:
+    return pattern.sub(MASK, line, timeout=timeout)
+
+
+def _own_cue(pattern: str) -> str:
     try:
         if re.compile(pattern).fullmatch(""):
             raise ValueError(f"the mask pattern {pattern!r} matches empty text")
     except re.error as error:
         raise ValueError(f"the mask pattern {pattern!r} is not a regular expression: {error}") from None
     try:
-        return Redaction("|".join(map(escape, cues_of(pattern))), pattern)
+        return "|".join(map(escape, cues_of(pattern)))
     except ValueError:
-        return Redaction("^.", pattern)
+        return "^."
