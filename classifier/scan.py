@@ -13,6 +13,7 @@ from classifier.classifier import Classifier
 from classifier.incidents.cases import Case, reading_order
 from classifier.incidents.incident import Incident
 from classifier.incidents.outages import with_outages
+from classifier.pod_files import join_files_to_pods
 from classifier.reading.reach import MARGIN, margin
 from classifier.reading.stretch import Stretch, StretchReading, margin_at_end, margin_at_start
 from classifier.reading.summary import RunSummary, best_origins, better_origin
@@ -110,6 +111,9 @@ class Scan:
         self.end_of_file()
         summaries = [progress.summary for progress in self._runs.values()]
         origins = best_origins((summary.run, summary.origin) for summary in summaries)
+        for summary in summaries:
+            summary.origin = origins[summary.run]
+        join_files_to_pods(summaries)
         collectors: defaultdict[tuple[str, str], int] = defaultdict(int)
         stamped = [summary for summary in summaries if summary.began and not summary.from_kubernetes]
         for summary in stamped:
@@ -119,7 +123,6 @@ class Scan:
             summary.watched = self._live_at or collectors[summary.run.cluster, summary.origin.node]
         workloads: defaultdict[Workload, list[RunSummary]] = defaultdict(list)
         for summary in summaries:
-            summary.origin = origins[summary.run]
             workloads[workload_of(summary.run, summary.origin)].append(summary)
         now = now or self._live_at or max((summary.latest for summary in summaries), default=0)
         clock = Clock(now, self._classifier.stalled_after)

@@ -27,6 +27,7 @@ def mark_last_words(entries: list[Entry], deaths: dict[str, list[int]], life: Li
         start = life.starts_by_run[run][-1]
         for entry in own:
             entry.fatal = entry.fatal or int(_was_last_before_death(entry, start, deaths.get(run.pod, [])))
+            entry.fatal = entry.fatal or int(run.pod in deaths and _ends_an_undated_log(entry, life))
         if last_words := _last_words_of_failed_start(start, own, life):
             last_words.fatal = 1
 
@@ -40,6 +41,15 @@ def _was_last_before_death(entry: Entry, start: Start, deaths: list[int]) -> boo
     died = bisect_left(deaths, end - SECOND) < bisect_left(deaths, end + 10 * SECOND + 1)
     restarted = bool(start.next_run) and not start.first("stops")
     return died or (restarted and is_exception_or_cause(tally.sample.depth))
+
+
+def _ends_an_undated_log(entry: Entry, life: Life) -> bool:
+    """`kubectl logs` gives no times unless asked. A pod that died and is not ready again died of its last exception."""
+    summary, sample = entry.summary, entry.tally.sample
+    if not summary.run.pod or not summary.ending or summary.latest or life.pods.readiness(summary.run.pod) == "ready":
+        return False
+    last_line = summary.ending.line.text
+    return is_exception_or_cause(sample.depth) and any(line.text in last_line for line in sample.evidence if line.text)
 
 
 def _last_words_of_failed_start(start: Start, entries: list[Entry], life: Life) -> Entry | None:

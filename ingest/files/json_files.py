@@ -13,7 +13,7 @@ from ingest.cleaning import clean_lines, clean_name, count_lines, encode
 from ingest.collectors import kubernetes
 from ingest.files.exports import Row, is_message_field
 from ingest.files.json_stream import Item, JsonStream
-from ingest.limits import MAX_ITEMS
+from ingest.objects import objects_at, value_at
 
 Form = Literal["rows", "objects"]
 _START = rb"(?:\s++|```\w*+|//.*+)*+"
@@ -63,18 +63,15 @@ def chunks_of_object(value: dict[str, Any], cluster: str, source: str, received:
 
 def _conditions(value: dict[str, Any], cluster: str, received: int) -> Iterator[Chunk]:
     """Gives a workload's conditions as the indented JSON that the classifier reads. Pods and nodes have statements."""
-    match value:
-        case {"kind": "Pod" | "Node" | "ReplicaSet"}:
-            return
-        case {"metadata": {"name": str(name)} as metadata, "status": {"conditions": [_, *_] as conditions}}:
-            run = Run(cluster, clean_name(metadata.get("namespace")), instance=f"conditions {clean_name(name)}")
-            known = [
-                {key: str(each[key]) for key in _CONDITION_FIELDS if key in each}
-                for each in conditions[:MAX_ITEMS]
-                if isinstance(each, dict)
-            ]
-            text = clean_lines(encode(json.dumps(known, indent=2, ensure_ascii=False) + "\n"))
-            yield Chunk(run, Origin(clean_name(name) or "unnamed"), text, count_lines(text), (0, 0), received)
+    conditions = objects_at(value, "status", "conditions")
+    if value.get("kind") == "Deployment":  # Its other conditions only sum up its pods.
+        conditions = [each for each in conditions if each.get("type") == "ReplicaFailure"]
+    if conditions and value.get("kind") not in ("Pod", "Node", "ReplicaSet"):
+        namespace, name = (clean_name(value_at(value, "metadata", key)) for key in ("namespace", "name"))
+        known = [{key: str(each[key]) for key in _CONDITION_FIELDS if key in each} for each in conditions]
+        text = clean_lines(encode(json.dumps(known, indent=2, ensure_ascii=False) + "\n"))
+        run = Run(cluster, namespace, instance=f"conditions of {clean_name(value.get('kind'))} {name}")
+        yield Chunk(run, Origin(name or "unnamed"), text, count_lines(text), (0, 0), received)
 
 
 def _starts_an_export(opening: re.Match[bytes], first: Item | None, *, damaged: bool) -> bool:

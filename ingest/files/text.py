@@ -1,7 +1,7 @@
 """Reads a plain log into chunks. `scan`, the text route and `diagnose` all come through here."""
 
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import IO
 
@@ -12,12 +12,13 @@ from ingest.chunk import Chunk, Origin, Run, digest_of
 from ingest.cleaning import clean_lines
 from ingest.dating import with_years
 from ingest.errors import BadInput, TooLarge
-from ingest.files import csv_exports, exports, json_files
+from ingest.files import csv_exports, dumps, exports, json_files
 from ingest.files.blocks import Block, evenly_cut, numbered
 from ingest.files.json_stream import JsonStream
 from ingest.files.newest_first import is_newest_first, oldest_first
 from ingest.files.saved_files import read_utf8, whole_lines
 from ingest.files.subjects import Subject, SubjectSplitter
+from ingest.files.unread import Unread
 from ingest.limits import MAX_LINES, MAX_RECORDS
 
 _CRI_LINE = re.compile(rb"(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d) (std(?:out|err))) ([PF]) ?")
@@ -25,32 +26,62 @@ _MOST_GROWTH = 2
 
 
 def read_log(
-    file: IO[bytes], run: Run, origin: Origin, received: int, *, offset: int | None = None, limit: int | None = None
+    file: IO[bytes],
+    run: Run,
+    origin: Origin,
+    received: int,
+    *,
+    offset: int | None = None,
+    limit: int | None = None,
+    note: Callable[[Unread], None] = lambda _: None,
 ) -> Iterator[Chunk]:
     """Reads a whole log, or the part of one that starts at `offset`. The text may name other pods than `run` does.
 
     With a `limit` in bytes, the other limits on a body hold too. What comes before damage is given before BadInput.
     """
     reads = read_utf8(file, limit, whole=offset is None)
-    if offset is None:
-        blocks = yield from _whole_log(reads, run, origin, received, limit)
-    else:
+    first = next(reads, b"")
+    reads = chain([first], reads)
+    if offset is not None:
         blocks = _plain(whole_lines(reads), received, may_turn=False)
-    yield from with_years(_chunks(_bounded(blocks, limit), run, origin, received, offset))
+        chunks = with_years(_chunks(blocks, run, origin, received, offset))
+    elif dumps.is_dump(first):
+        chunks = _dump(reads, run, origin, received, limit, note)
+    else:
+        chunks = _whole_log(reads, run, origin, received, limit)
+    yield from _bounded(chunks, limit) if limit else chunks
 
 
-def _whole_log(
-    reads: Iterator[bytes], run: Run, origin: Origin, received: int, limit: int | None
-) -> Generator[Chunk, None, Iterator[Block]]:
-    """Yields the statements of the Kubernetes objects that the file starts with, and returns its lines."""
+def _dump(
+    reads: Iterator[bytes], run: Run, origin: Origin, received: int, limit: int | None, note: Callable[[Unread], None]
+) -> Iterator[Chunk]:
+    for subject, texts in dumps.sections(whole_lines(reads)):
+        own_run, own_origin = _attribute(subject, run, origin)
+        first = next(texts)
+        if not subject.pod:
+            yield from _whole_log(chain([first], texts), own_run, own_origin, received, limit)
+        elif not first.startswith(dumps.NO_LOG):
+            blocks = numbered(chain([first], texts), subject.section + 1)
+            yield from with_years(_chunks(blocks, own_run, own_origin, received, None))
+        elif not first.startswith(dumps.NEVER_STARTED):
+            note(
+                Unread(
+                    origin.source, "skipped", f"kubectl could not fetch the log of {subject.pod}/{subject.container}"
+                )
+            )
+
+
+def _whole_log(reads: Iterator[bytes], run: Run, origin: Origin, received: int, limit: int | None) -> Iterator[Chunk]:
     form, reads = json_files.form_of(reads)
-    if not form:
-        return _table_or_plain(whole_lines(reads), received, limit)
     stream = JsonStream(reads)
     if form == "objects":
         yield from json_files.read_objects(stream.items(), run.cluster, origin.source, received)
-        return _after_json(stream)
-    return chain(_export(json_files.read_rows(stream.items()), received, limit), _after_json(stream))
+        blocks = _after_json(stream)
+    elif form == "rows":
+        blocks = chain(_export(json_files.read_rows(stream.items()), received, limit), _after_json(stream))
+    else:
+        blocks = _table_or_plain(whole_lines(reads), received, limit)
+    yield from with_years(_chunks(blocks, run, origin, received, None))
 
 
 def _after_json(stream: JsonStream) -> Iterator[Block]:
@@ -84,18 +115,15 @@ def _export(rows: Iterator[exports.Row], near: int, limit: int | None) -> Iterat
     return evenly_cut(exports.restore(counted() if limit else rows, near))
 
 
-def _bounded(blocks: Iterator[Block], limit: int | None) -> Iterator[Block]:
+def _bounded(chunks: Iterator[Chunk], limit: int) -> Iterator[Chunk]:
     """An export grows as it is read, since each line gets its time, and each record its columns' names."""
     lines = size = 0
-    for block in blocks:
-        lines, size = lines + len(block.numbers), size + len(block.text)
-        if limit:
-            bounds.check_count(lines, MAX_LINES, "lines")
-            if size > _MOST_GROWTH * limit:
-                raise TooLarge(
-                    f"the log's lines come to more than {_MOST_GROWTH * limit // 2**20} MiB; send it in parts"
-                )
-        yield block
+    for chunk in chunks:
+        lines, size = lines + chunk.count, size + len(chunk.text)
+        bounds.check_count(lines, MAX_LINES, "lines")
+        if size > _MOST_GROWTH * limit:
+            raise TooLarge(f"the log's lines come to more than {_MOST_GROWTH * limit // 2**20} MiB; send it in parts")
+        yield chunk
 
 
 def _chunks(blocks: Iterator[Block], run: Run, origin: Origin, received: int, offset: int | None) -> Iterator[Chunk]:

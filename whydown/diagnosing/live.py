@@ -57,7 +57,7 @@ def diagnose_cluster(question: Question, classifier: Classifier, preparer: Prepa
     if question.all_namespaces:
         scope = scopes.whatever_is_unhealthy(cluster, now)
     elif question.target:
-        scope = scopes.one_target(cluster, scopes.check_name(namespace, "a namespace"), question.target)
+        scope = scopes.one_target(cluster, scopes.check_name(namespace, "a namespace"), question.target, now)
     else:
         scope = scopes.whole_namespace(cluster, scopes.check_name(namespace, "a namespace"))
 

@@ -47,7 +47,7 @@ def whatever_is_unhealthy(cluster: Cluster, now: int) -> Scope:
     return Scope(pods, unhealthy, others, len(every))
 
 
-def one_target(cluster: Cluster, namespace: str, target: str) -> Scope:
+def one_target(cluster: Cluster, namespace: str, target: str, now: int) -> Scope:
     """Takes `POD` or `KIND/NAME`. A name that is no pod's may be a workload's."""
     word, _, name = target.rpartition("/")
     check_name(name, "a pod or a workload")
@@ -68,7 +68,9 @@ def one_target(cluster: Cluster, namespace: str, target: str) -> Scope:
         return Scope(pods, pods, [event for event in events if _subject(event) in related], len(pods))
     every = list(map(pod_of, cluster.each(kinds.POD, namespace)))
     scope = _scope_of(cluster, namespace, name, _pods_of(kind, name, found, every, cluster, namespace), every)
-    scope.others += [found] if found else []
+    # While a pod is in trouble, an operator's conditions only say so again.
+    if found and (kind in kinds.BUILT_IN or not any(pod.is_unhealthy(now) for pod in scope.pods)):
+        scope.others.append(found)
     return scope
 
 

@@ -9,16 +9,14 @@ from pathlib import Path
 from typing import IO
 
 from classifier.classifier import Classifier
-from classifier.diagnosis import Diagnosis, diagnosis_of
+from classifier.diagnosis import Diagnosis, Saved, diagnosis_of, scan_file
 from classifier.scan import Scan
 from ingest.chunk import DEFAULT_CLUSTER, Origin, Run
-from ingest.cleaning import clean_name, encode
+from ingest.cleaning import encode
 from ingest.errors import BadInput
+from ingest.files.identity import identify
 from ingest.files.saved_files import NotText
-from ingest.files.subjects import name_of_file
-from ingest.files.text import read_log
 from ingest.files.unread import Unread
-from ingest.naming.workloads import run_of_path, workload_of_name
 from ingest.prepare import Preparer
 from whydown.scanning.readers import reader_processes
 
@@ -54,14 +52,13 @@ def _read(paths: Sequence[Path], classifier: Classifier, preparer: Preparer) -> 
             source = _source_of(path)
             try:
                 with contextlib.nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as file:
-                    _scan_file(file, path, scan, advance)
+                    _scan_file(file, path, paths, scan, advance)
             except NotText as error:
                 scan.leave_unread(Unread(source, "failed" if path in paths else "skipped", str(error)))
             except BadInput as error:
                 scan.leave_unread(Unread(source, "failed", str(error)))
             except OSError as error:
                 scan.leave_unread(Unread(source, "failed", error.strerror or str(error)))
-            scan.end_of_file()
     return scan
 
 
@@ -83,16 +80,7 @@ def list_files(paths: Sequence[Path], errors: list[str]) -> list[Path]:
 
 
 def identify_file(path: Path, cluster: str = DEFAULT_CLUSTER) -> tuple[Run, Origin]:
-    source = _source_of(path)
-    run = run_of_path(str(path.absolute()), cluster)
-    # A rotated file has its run's name and a suffix, and is read apart from it.
-    if run and path.suffix == ".log":
-        return run, Origin(workload_of_name(run.pod), source=source)
-    if run:
-        run = Run(cluster, run.namespace, run.pod, run.container, f"file {source}")
-        return run, Origin(workload_of_name(run.pod), source=source)
-    name = clean_name(name_of_file(source))
-    return Run(cluster, instance=f"file {source}"), Origin(_without_pod_suffix(name), source=source)
+    return identify(_source_of(path), str(path.absolute()), cluster)
 
 
 @contextlib.contextmanager
@@ -113,19 +101,18 @@ def _source_of(path: Path) -> str:
     return "stdin" if path == STDIN else encode(str(path)).decode()
 
 
-def _without_pod_suffix(name: str) -> str:
-    """Logs saved under their pods' names belong together, but `run-1` and `run-2` may not."""
-    return name if name.rpartition("-")[2].isdecimal() else workload_of_name(name)
-
-
-def _scan_file(file: IO[bytes], path: Path, scan: Scan, advance: Callable[[int], None]) -> None:
+def _scan_file(file: IO[bytes], path: Path, named: Sequence[Path], scan: Scan, advance: Callable[[int], None]) -> None:
     written = path.stat().st_mtime if path.is_file() else time.time()
+    below = next((str(path.relative_to(folder)) for folder in path.parents if folder in named), "")
     position = 0
-    for chunk in read_log(file, *identify_file(path), received=int(written * 1e6)):
-        scan.add(chunk)
+
+    def show_progress() -> None:
+        nonlocal position
         if file.seekable():
             advance(file.tell() - position)
             position = file.tell()
+
+    scan_file(scan, file, Saved(_source_of(path), int(written * 1e6), str(path.absolute()), below), show_progress)
 
 
 def _size(path: Path) -> int:
