@@ -5,9 +5,11 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from classifier.catalog import Catalog
 from classifier.changes.comparing import Background
-from classifier.changes.openings import KeptOpenings
+from classifier.changes.openings import KeptOpenings, Opening
 from classifier.changes.profiles import profiles_of
 from classifier.classifier import Classifier
 from classifier.incidents.cases import Case, reading_order
@@ -17,6 +19,7 @@ from classifier.pod_files import join_files_to_pods
 from classifier.reading.reach import MARGIN, margin
 from classifier.reading.stretch import Stretch, StretchReading, margin_at_end, margin_at_start
 from classifier.reading.summary import RunSummary, best_origins, better_origin
+from classifier.records import StartProfile
 from classifier.starts.life import Clock, Life
 from classifier.starts.traffic import add_beats
 from ingest.chunk import Chunk, Origin, Run, Workload, workload_of
@@ -29,6 +32,7 @@ Delegate = Callable[[Stretch], Callable[[], StretchReading]]
 # The margins are read twice, so a stretch should be long beside them.
 _STRETCH_LINES = 30 * MARGIN
 _STRETCH_BYTES = 6 * 2**20
+_MOST_HELD_BYTES = 48 * 2**20
 MOST_UNDER_WAY = 6
 
 
@@ -39,6 +43,10 @@ class _Progress:
     waiting: list[Chunk] = field(default_factory=list)
     waiting_lines: int = 0
     waiting_bytes: int = 0
+
+    @property
+    def held_bytes(self) -> int:
+        return sum(len(chunk.text) for chunk in (*self.before, *self.waiting))
 
 
 class Scan:
@@ -65,6 +73,8 @@ class Scan:
         self._is_blank = True
         self._unread: list[Unread] = []
         self._openings = KeptOpenings(self._masker)
+        self._read_as: dict[int, int] = {}
+        self._bytes_since_check = 0
         self.lines = 0
         self.baseline: Background | None = None
         """Failures are compared with this, if it is set, and not with their workloads' last healthy starts."""
@@ -89,6 +99,10 @@ class Scan:
         self.lines += chunk.count
         if progress.waiting_lines >= _STRETCH_LINES or progress.waiting_bytes >= _STRETCH_BYTES:
             self._read_all_but_a_margin(progress)
+        self._bytes_since_check += len(chunk.text)
+        if self._bytes_since_check >= _MOST_HELD_BYTES // 4:
+            self._bytes_since_check = 0
+            self._make_room()
 
     def leave_unread(self, unread: Unread) -> None:
         self._unread.append(unread)
@@ -98,13 +112,8 @@ class Scan:
         return [Unread("", "empty", "the input is empty, so nothing was checked")] if is_empty else self._unread
 
     def end_of_file(self) -> None:
-        for progress in self._unfinished.values():
-            stretch = Stretch(progress.before, progress.waiting, [])
-            read = stretch.read(self._classifier.catalog, self._masker)
-            self._collect(0)
-            self._note(progress.summary, stretch, read)
-            progress.before, progress.waiting, progress.waiting_lines, progress.waiting_bytes = [], [], 0, 0
-        self._unfinished.clear()
+        for run in list(self._unfinished):
+            self._finish(run)
 
     def lives(self, now: int | None = None) -> list[Life]:
         """Gives each workload's. Unless it is given, `now` is the time of the last line."""
@@ -114,6 +123,7 @@ class Scan:
         for summary in summaries:
             summary.origin = origins[summary.run]
         join_files_to_pods(summaries)
+        self._read_as = {each.summary.run.key: run.key for run, each in self._runs.items() if each.summary.run != run}
         collectors: defaultdict[tuple[str, str], int] = defaultdict(int)
         stamped = [summary for summary in summaries if summary.began and not summary.from_kubernetes]
         for summary in stamped:
@@ -131,14 +141,39 @@ class Scan:
     def cases(self, lives: list[Life] | None = None) -> list[Case]:
         """Gives the one to read first at the top."""
         lives = self.lives() if lives is None else lives
-        grouped = (self._classifier.classify(life, self._openings, self.baseline) for life in lives)
+        grouped = (self._classifier.classify(life, self._opening_of, self.baseline) for life in lives)
         ranked = [(reading_order(found, alone=len(cases) == 1), found) for cases in grouped for found in cases]
         in_order = [found for _, found in sorted(ranked, key=lambda pair: pair[0])]
         return with_outages(in_order, self._classifier.catalog)
 
     def as_baseline(self) -> Background:
         summaries = [summary for life in self.lives() for summary in life.summaries]
-        return Background(profiles_of(Life(summaries, Clock(0))), self._openings)
+        return Background(profiles_of(Life(summaries, Clock(0))), self._opening_of)
+
+    def _opening_of(self, start: StartProfile) -> Opening | None:
+        """Openings are kept under the run that a log was read as, before it was given to its pod."""
+        run = self._read_as.get(start.began.run, start.began.run)
+        return self._openings(replace(start, began=start.began._replace(run=run)))
+
+    def _make_room(self) -> None:
+        """Many runs, or very long lines, hold too much even as margins. Then the earliest runs are ended here."""
+        if sum(progress.held_bytes for progress in self._unfinished.values()) <= _MOST_HELD_BYTES:
+            return
+        for progress in self._unfinished.values():
+            self._read_all_but_a_margin(progress)
+        held = sum(progress.held_bytes for progress in self._unfinished.values())
+        for run, progress in list(self._unfinished.items()):
+            if held > _MOST_HELD_BYTES:
+                held -= progress.held_bytes
+                self._finish(run)
+
+    def _finish(self, run: Run) -> None:
+        progress = self._unfinished.pop(run)
+        stretch = Stretch(progress.before, progress.waiting, [])
+        read = stretch.read(self._classifier.catalog, self._masker)
+        self._collect(0)
+        self._note(progress.summary, stretch, read)
+        progress.before, progress.waiting, progress.waiting_lines, progress.waiting_bytes = [], [], 0, 0
 
     def _read_all_but_a_margin(self, progress: _Progress) -> None:
         stop = len(progress.waiting) - len(margin(reversed(progress.waiting)))
@@ -151,7 +186,8 @@ class Scan:
         progress.waiting_lines = sum(chunk.count for chunk in after)
         if self._delegate:
             self._under_way.append((progress.summary, stretch, self._delegate(stretch)))
-            self._collect(MOST_UNDER_WAY)
+            is_large = sum(len(chunk.text) for part in stretch for chunk in part) > 2 * _STRETCH_BYTES
+            self._collect(0 if is_large else MOST_UNDER_WAY)
         else:
             self._note(progress.summary, stretch, stretch.read(self._classifier.catalog, self._masker))
 

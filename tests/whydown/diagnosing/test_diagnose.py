@@ -358,3 +358,14 @@ def test_kubectl_runs_it_as_a_plugin(kube, namespace, pods, tmp_path):
     command = ["kubectl", "whydown", "-n", namespace, VISION, "--fail-on", "critical"]
     result = subprocess.run(command, env=env, capture_output=True, text=True)
     assert (result.returncode, "No module named 'cv2'" in result.stdout) == (1, True), result.stderr
+
+
+def test_scan_finds_the_same_in_what_kubectl_dumps(kube, namespace, pods, diagnose, tmp_path):
+    pods.crashing(VISION)
+    pods.crashing(RANKER, traceback("OSError: [Errno 28] No space left on device"))
+    (tmp_path / "stream").write_text(kube.kubectl("cluster-info", "dump", "--namespaces", namespace).stdout)
+    kube.kubectl("cluster-info", "dump", "--namespaces", namespace, "--output-directory", tmp_path / "folder")
+    live = causes(diagnose())
+    assert live == [("ranker", "host.disk-full", "down"), ("vision", "deps.module-missing", "down")]
+    for name in ("stream", "folder"):
+        assert causes(json.loads(CliRunner().invoke(app, ["scan", "--json", str(tmp_path / name)]).stdout)) == live
