@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from bench import bulk, diagnose, growth, history, latency, queries, scans, trickle
+from bench import bulk, diagnose, growth, history, latency, queries, scans, trickle, week
 from bench.rig import Rig
 from store.embedded import embedded_postgres
 
@@ -14,7 +14,7 @@ CASES = {
     case.__name__: case
     for case in (
         *(bulk.bulk, bulk.fluent_bit, scans.large, scans.storm, scans.small, diagnose.diagnose),
-        *(trickle.trickle, latency.latency, queries.queries, growth.growth, history.history),
+        *(trickle.trickle, latency.latency, queries.queries, growth.growth, history.history, week.week),
     )
 }
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from classifier.catalog import Catalog
 from classifier.incidents.cases import Case
-from classifier.incidents.incident import Incident
+from classifier.incidents.fallout import reference_to
 from classifier.incidents.ties import TOGETHER, Ties, ties_of
 from ingest.chunk import NODE_PREFIX, Workload
 from ingest.timestamps import MINUTE
@@ -70,11 +70,6 @@ def with_outages(cases: Sequence[Case], catalog: Catalog) -> list[Case]:
         head = leads.get(id(each), each)
         rows.setdefault(id(head), [head]).extend([] if each is head else [each])
     return [each for row in rows.values() for each in row]
-
-
-def reference_to(incident: Incident) -> str:
-    """Stands for an id where there is none, as in `scan`."""
-    return "/".join([incident.cluster, incident.namespace or "", incident.workload, incident.fingerprint])
 
 
 def _precedence(member: Member) -> tuple[object, ...]:

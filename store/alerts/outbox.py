@@ -47,9 +47,10 @@ def postpone(connection: sa.Connection, parcel: Parcel, pause: timedelta) -> Non
 
 
 def count_lately(connection: sa.Connection, receiver: str, span: timedelta) -> int:
-    """Counts the messages that were sent within the span, or still wait."""
+    """Counts the topics of the messages that were sent within the span, or still wait."""
     lately = _UNSENT | (outbox.c.done_at > sa.func.now() - span)
-    return connection.execute(sa.select(sa.func.count()).where(outbox.c.receiver == receiver, lately)).scalar_one()
+    topics = sa.func.count(outbox.c.topic.distinct())
+    return connection.execute(sa.select(topics).where(outbox.c.receiver == receiver, lately)).scalar_one()
 
 
 def last_sent(connection: sa.Connection, receiver: str, topic: str) -> datetime | None:

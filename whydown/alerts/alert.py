@@ -5,7 +5,7 @@ from typing import Literal
 
 import msgspec
 
-from classifier.incidents.incident import SEVERITIES, Condition, Impact, Severity
+from classifier.incidents.incident import SEVERITIES, Change, Condition, Impact, Severity
 
 Event = Literal["new", "regressed", "escalating", "unmuted", "ended"]
 Kind = Literal["incident", "collector", "digest", "test"]
@@ -40,6 +40,10 @@ class Alert(msgspec.Struct, frozen=True, kw_only=True):
     summary: str
     evidence: list[str] = []
     remedy: str = ""
+    changes: list[Change] | None = None
+    """It is empty if nothing changed, and None if there was nothing to compare with."""
+    what_changed: list[str] = []
+    """The likeliest of those, in words."""
     url: str
     group: str | None = None
     incidents: list[Member] = []
@@ -49,6 +53,8 @@ class Alert(msgspec.Struct, frozen=True, kw_only=True):
     """What Alertmanager knows it by."""
     count: int = 1
     """How many failures, or for a digest how many alerts."""
+    fallout: int = 0
+    """How many other workloads fail because of the incident that it names."""
     alerts: "list[Alert]" = []
     """The worst of a digest's alerts."""
 

@@ -1,20 +1,24 @@
 """Decides what one receiver is told, given what it has been told before. No database, network or clock."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 
 import msgspec
 from msgspec.structs import replace
 
+from classifier.incidents.incident import OVER
+from ingest.chunk import NODE_PREFIX
 from store.incidents.stored import StoredIncident
 from whydown.alerts.alert import Alert, Event, rank
 from whydown.alerts.collectors import Trouble
-from whydown.alerts.describing import describe_end, describe_incidents
+from whydown.alerts.describing import describe_end, describe_folding, describe_incidents
 
 _ALERT_NAMES = {"incident": "WhydownIncident", "collector": "WhydownCollector"}
 # The members of a group escalate one after another. Within this time, only a further leap is news.
 _ECHO = timedelta(hours=1)
 _LEAP = 5
+ById = Mapping[str, StoredIncident]
 
 
 class Firing(msgspec.Struct):
@@ -22,30 +26,40 @@ class Firing(msgspec.Struct):
     told_at: datetime
     told_rate: int = 0
     """The failures in the busiest member's busiest recent half hour."""
+    digest: str | None = None
+    """The id of the digest that it is in, if it has had no message of its own."""
 
 
 class Announcer:
-    """One round for one receiver. `incidents` holds, by id, those that deserve an alert."""
+    """One round for one receiver.
 
-    def __init__(
-        self, firing: dict[str, Firing], incidents: Mapping[str, StoredIncident], address: str, now: datetime
-    ) -> None:
+    `incidents` holds, by id, those that deserve an alert. `known` also holds those that no longer do, and their leads.
+    """
+
+    def __init__(self, firing: dict[str, Firing], incidents: ById, known: ById, address: str, now: datetime) -> None:
         self.firing = firing
         self.news: list[Alert] = []
         """What a person should hear of."""
         self.relabelled: list[Alert] = []
         """The end of each label set that has changed, and its successor."""
         self._incidents = incidents
+        self._known = known
         self._address = address
         self._now = now
 
-    def follow_incidents(self, ended: set[str], known: Mapping[str, StoredIncident]) -> None:
-        """Ends the alerts that have no member left. `known` also holds those that deserve none any more."""
+    def follow_incidents(self, ended: set[str]) -> None:
+        """Ends the alerts that have no member left, and leaves one alert for each outage."""
         for each in self._of_kind("incident"):
-            if left := [one for one in each.alert.incidents if one.id in self._incidents and one.id not in ended]:
-                each.alert = replace(each.alert, incidents=left)
+            members = [self._known[one.id] for one in each.alert.incidents if one.id in self._known]
+            left = [one for one in members if one.id in self._incidents and one.id not in ended]
+            if not left:
+                self._end(each, members)
+            elif recovered := _recovered_fallout(members, left):
+                self._end(each, recovered)
             else:
-                self._end(each, [known[one.id] for one in each.alert.incidents if one.id in known])
+                staying = {one.id for one in _without_corrected(left)}
+                each.alert = replace(each.alert, incidents=[one for one in each.alert.incidents if one.id in staying])
+        self._fold_outages()
 
     def announce(self, due: Sequence[tuple[StoredIncident, Event]]) -> None:
         """Takes the incidents that are routed here, and then brings every alert up to date."""
@@ -66,7 +80,7 @@ class Announcer:
             self._update(each, arrivals.get(each.alert.id, []))
         for unit in newcomers.values():
             members = [incident for incident, _ in unit]
-            self._open(replace(describe_incidents(members, self._address, self._now), event=unit[0][1]), _rate(members))
+            self._open(replace(self._describe(members), event=unit[0][1]), _rate(members))
 
     def follow_collectors(self, troubles: Iterable[Trouble]) -> None:
         current = {trouble.alert.id: trouble for trouble in troubles}
@@ -79,10 +93,31 @@ class Announcer:
             if trouble.is_sure:
                 self._open(trouble.alert)
 
+    def _fold_outages(self) -> None:
+        """Fallout may have paged before its cause arrived. Of an outage's alerts, the worst and oldest goes on."""
+        homes: dict[str, Firing] = {}
+        alerts = self._of_kind("incident")
+        for each in sorted(alerts, key=lambda one: (bool(one.digest), rank(one.alert.severity), one.alert.started_at)):
+            units = [_unit(member) for member in self._members(each)]
+            if home := next((homes[unit] for unit in units if unit in homes), None):
+                home.alert = replace(home.alert, incidents=[*home.alert.incidents, *each.alert.incidents])
+                del self.firing[each.alert.id]
+                self.news.append(describe_folding(each.alert, self._describe(self._members(home)), self._now))
+            homes = dict.fromkeys(units, home or each) | homes
+
+    def _describe(self, members: Sequence[StoredIncident]) -> Alert:
+        return describe_incidents(members, self._lead_of(members), self._address, self._now)
+
+    def _lead_of(self, members: Sequence[StoredIncident]) -> StoredIncident:
+        """A lead that is not routed here still stands for the alert, unless a member has the same fix."""
+        first = min(members, key=lambda each: (not each.group, rank(each.severity), int(each.id)))
+        lead = self._known.get(first.caused_by or "", first)
+        return lead if lead.cause.id != first.cause.id or lead.id in {each.id for each in members} else first
+
     def _update(self, each: Firing, arrivals: list[tuple[StoredIncident, Event]]) -> None:
         members = list({one.id: one for one in [*self._members(each), *(one for one, _ in arrivals)]}.values())
         told = each.alert.severity
-        self._rewrite(each, describe_incidents(members, self._address, self._now))
+        self._rewrite(each, self._describe(members))
         escalating = [incident for incident, event in arrivals if event == "escalating"]
         is_echo = self._now - each.told_at < _ECHO and _rate(escalating) < _LEAP * each.told_rate
         if each.alert.severity != told or (escalating and not is_echo):
@@ -94,7 +129,10 @@ class Announcer:
         """The labels of its place stay and its severity never falls, so members come and go without a new page."""
         old = each.alert
         severity = min(old.severity, fresh.severity, key=rank)
-        labels = old.labels | {"severity": severity, "cause": fresh.cause or ""}
+        labels = old.labels | {"severity": severity}
+        # To Alertmanager other labels are another page, which the arrival of an outage's lead is not worth.
+        if fresh.url == old.url and fresh.cause != old.cause:
+            labels["cause"] = fresh.cause or ""
         each.alert = replace(
             fresh, id=old.id, event=old.event, severity=severity, started_at=old.started_at, labels=labels
         )
@@ -119,6 +157,19 @@ class Announcer:
 
     def _members(self, each: Firing) -> list[StoredIncident]:
         return [self._incidents[member.id] for member in each.alert.incidents]
+
+
+def _recovered_fallout(members: Sequence[StoredIncident], left: Sequence[StoredIncident]) -> list[StoredIncident]:
+    """No line says that a node is well again, so its outage is over when the last of its workloads has recovered."""
+    if not all(each.workload.startswith(NODE_PREFIX) for each in left):
+        return []
+    return [each for each in members if each.condition in OVER and each.id not in {one.id for one in left}]
+
+
+def _without_corrected(members: Sequence[StoredIncident]) -> Sequence[StoredIncident]:
+    """One that a correction has taken out of the outage is another problem, and gets an alert of its own."""
+    sizes = Counter(map(_unit, members))
+    return [each for each in members if each.cause.by != "user" or sizes[_unit(each)] > 1] or members[:1]
 
 
 def _unit(incident: StoredIncident) -> str:

@@ -26,8 +26,18 @@ class ReceiverConfig(_Strict):
     alertmanager: SecretStr | None = None
     secret: SecretStr | None = None
     token: SecretStr | None = None
-    send_ended: bool = False
+    send_ended: bool | None = None
+    """If it is left out, loading fills in what suits the kind of receiver."""
     cap: _Cap | None = None
+
+    @property
+    def scheme(self) -> str:
+        return self.apprise.get_secret_value().strip().partition(":")[0].lower() if self.apprise else ""
+
+    @property
+    def is_pager(self) -> bool:
+        """It keeps each alert open until it is told of its end."""
+        return self.scheme in ("pagerduty", "opsgenie")
 
     @model_validator(mode="after")
     def _agree(self) -> "ReceiverConfig":

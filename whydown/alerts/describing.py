@@ -1,11 +1,12 @@
 """Says what an alert is about."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
+from classifier.changes.wording import in_brief
 from classifier.incidents import wording
 from classifier.incidents.incident import CONDITIONS, OVER
 from store.incidents.stored import StoredIncident
@@ -17,22 +18,23 @@ _MOST_NAMED = 5
 _MOST_IN_DIGEST = 20
 
 
-def describe_incidents(members: Sequence[StoredIncident], address: str, now: datetime) -> Alert:
-    """The worst member, and of those the first, stands for a group."""
-    lead = min(members, key=lambda each: (rank(each.severity), int(each.id)))
+def describe_incidents(members: Sequence[StoredIncident], lead: StoredIncident, address: str, now: datetime) -> Alert:
+    """An outage has its lead's title, evidence and fix, and the severity and condition of its worst members."""
     count = sum(each.count for each in members)
-    if len(members) == 1:
+    places = {wording.place(each) for each in members}
+    is_explained = any(each.title != lead.title for each in members)
+    fallout = places - {wording.place(lead)} if is_explained else set()
+    if fallout:
+        summary = f"{wording.place(lead)}, with fallout in {_named(fallout)}"
+    elif len(members) > 1:
+        summary = f"{wording.plural(count, 'failure')} in {_named(places)}"
+    else:
         pattern = wording.PATTERN_NAMES.get(lead.pattern)
         summary = f"{wording.place(lead)}: {f'{pattern}, ' if pattern else ''}{wording.frequency(lead)}"
-    else:
-        places = sorted({wording.place(each) for each in members})
-        named = ", ".join(places[:_MOST_NAMED])
-        rest = f" and {len(places) - _MOST_NAMED} more" if len(places) > _MOST_NAMED else ""
-        summary = f"{wording.plural(count, 'failure')} in {wording.plural(len(places), 'workload')}: {named}{rest}"
     alert = Alert(
         id=f"{lead.id}-{now:%y%m%d%H%M%S%f}",
         kind="incident",
-        severity=lead.severity,
+        severity=min((each.severity for each in members), key=rank),
         title=lead.title,
         cause=lead.cause.id,
         cluster=lead.cluster,
@@ -41,16 +43,30 @@ def describe_incidents(members: Sequence[StoredIncident], address: str, now: dat
         summary=summary,
         evidence=[shorten(line.text, _LONGEST_LINE) for line in lead.evidence[:_MOST_EVIDENCE]],
         remedy=lead.remedy,
+        changes=lead.changes,
+        what_changed=[shorten(line, _LONGEST_LINE) for line in in_brief(lead)],
         url=f"{address}/incidents/{lead.id}",
         group=lead.group,
         incidents=[Member(each.id, each.namespace, each.workload) for each in members],
         started_at=now,
         count=count,
+        fallout=len(fallout),
     )
     worst = _worst(members)
     alike = {wording.place(each) for each in members if each.condition == worst.condition}
-    headline = _headline(worst, now).of_group(len(alike), len({wording.place(each) for each in members}))
+    headline = _headline(worst, now).of_group(len(alike), len(places))
     return _led_by(str(headline), worst, alert)
+
+
+def _named(places: Collection[str]) -> str:
+    rest = f" and {len(places) - _MOST_NAMED} more" if len(places) > _MOST_NAMED else ""
+    return f"{wording.plural(len(places), 'workload')}: {', '.join(sorted(places)[:_MOST_NAMED])}{rest}"
+
+
+def describe_folding(alert: Alert, outage: Alert, now: datetime) -> Alert:
+    """Ends an alert that turned out to be part of an outage that has another, and names the real cause."""
+    why = f"Part of another alert: {shorten(outage.title, 90)} ({outage.workload})"
+    return _led_by(why, None, replace(alert, event="ended", ended_at=now, url=outage.url))
 
 
 def describe_end(alert: Alert, members: Sequence[StoredIncident], now: datetime) -> Alert:
@@ -108,7 +124,7 @@ def describe_digest(earlier: Alert | None, added: Sequence[Alert], address: str,
     alerts = [*(earlier.alerts if earlier else ()), *added]
     worst = sorted(alerts, key=lambda each: (each.event == "ended", rank(each.severity)))[:_MOST_IN_DIGEST]
     return Alert(
-        id=f"digest-{now:%y%m%d%H%M%S%f}",
+        id=earlier.id if earlier else f"digest-{now:%y%m%d%H%M%S%f}",
         kind="digest",
         severity=worst[0].severity,
         title=wording.plural(count, "more alert"),
@@ -120,7 +136,22 @@ def describe_digest(earlier: Alert | None, added: Sequence[Alert], address: str,
     )
 
 
+def describe_end_of_digest(digest_id: str, address: str, now: datetime) -> Alert:
+    return Alert(
+        id=digest_id,
+        kind="digest",
+        event="ended",
+        severity="error",
+        title="More alerts",
+        summary="All the alerts in this digest have ended.",
+        url=f"{address}/",
+        started_at=now,
+        ended_at=now,
+    )
+
+
 def describe_test(address: str) -> Alert:
+    """It is as long as the longest real alerts, so that a receiver that would refuse those refuses it too."""
     alert_id = f"test-{uuid.uuid4().hex[:12]}"
     return Alert(
         id=alert_id,
@@ -128,6 +159,8 @@ def describe_test(address: str) -> Alert:
         severity="error",
         title="Alerts from whydown reach this receiver",
         summary="Someone ran whydown alerts test. Nothing is wrong.",
+        evidence=[shorten("A line of the log would be here. " * 20, _LONGEST_LINE)] * _MOST_EVIDENCE,
+        remedy="\n\n".join(["Nothing needs fixing. This only makes the test as long as a real alert. " * 4] * 12),
         url=f"{address}/",
         started_at=datetime.now(UTC),
         labels={"alertname": "WhydownTest", "alert_id": alert_id, "severity": "error"},

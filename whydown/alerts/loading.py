@@ -1,6 +1,7 @@
 """Builds the receivers and routes from the settings, and checks them."""
 
 import fnmatch
+from collections.abc import Callable
 from pathlib import Path
 
 from pydantic import SecretStr, ValidationError
@@ -39,6 +40,9 @@ def load_alerting(settings: Settings) -> tuple[AlertConfig, dict[str, Receiver]]
             raise SettingsError(f"WHYDOWN_ALERT_URLS: URL {number}: {error}") from None
         if config.routes:
             config.routes.insert(0, Route(to=[name]))
+    for name, receiver in config.receivers.items():
+        if receiver.send_ended is None:
+            receiver.send_ended = receivers[name].hears_of_ends
     return config, receivers
 
 
@@ -81,8 +85,10 @@ def _receiver_of(config: ReceiverConfig) -> Receiver:
     if config.apprise:
         # Apprise is slow to import, and most commands that get here have no use for it.
         from whydown.alerts.receivers.apprise_target import AppriseTarget
+        from whydown.alerts.receivers.pagers import Opsgenie, PagerDuty
 
-        return AppriseTarget(_reveal(config.apprise))
+        kinds: dict[str, Callable[[str], Receiver]] = {"pagerduty": PagerDuty, "opsgenie": Opsgenie}
+        return kinds.get(config.scheme, AppriseTarget)(_reveal(config.apprise))
     if config.webhook:
         return Webhook(_reveal(config.webhook), _reveal(config.secret), _reveal(config.token))
     return Alertmanager(_reveal(config.alertmanager), _reveal(config.token))

@@ -11,15 +11,16 @@ import sqlalchemy as sa
 from classifier.incidents import wording
 from store.access.scope import EVERYTHING
 from store.alerts import candidates, outbox
+from store.alerts.candidates import Due
 from store.alerts.firing import load_firing, save_firing
 from store.alerts.watch import Watch, keep_watch
 from store.database import locks
-from store.incidents.search import load_incidents
-from whydown.alerts.alert import Alert, Event, rank
+from store.incidents.search import leads_of, load_incidents
+from whydown.alerts.alert import Alert, Event
 from whydown.alerts.announcer import Announcer, Firing
+from whydown.alerts.cap import Cap
 from whydown.alerts.collectors import find_troubles
-from whydown.alerts.config import AlertConfig, ReceiverConfig
-from whydown.alerts.describing import describe_digest
+from whydown.alerts.config import AlertConfig
 from whydown.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -27,7 +28,7 @@ GIVE_UP_AFTER = timedelta(days=1)
 _RESEND_EVERY = timedelta(minutes=1)
 _REVIEW_EVERY = timedelta(seconds=15)
 _SHORTEST_BREAK, _LONGEST_BREAK = timedelta(seconds=3), timedelta(seconds=30)
-_DIGEST, _STATE = "digest", "state"
+_STATE = "state"
 
 
 class Planner:
@@ -51,7 +52,7 @@ class Planner:
                 self._review(connection, watch, due, set(map(str, ended)))
                 self._reviewed_at = watch.now
 
-    def _review(self, connection: sa.Connection, watch: Watch, due: dict[int, str], ended: set[str]) -> None:
+    def _review(self, connection: sa.Connection, watch: Watch, due: dict[int, Due], ended: set[str]) -> None:
         config, address, now = self._config, self._settings.address, watch.now
         for name, count in Counter(outbox.expire(connection, GIVE_UP_AFTER)).items():
             log.error("Gave up on %s that %s did not take within a day", wording.plural(count, "alert"), name)
@@ -62,19 +63,23 @@ class Planner:
         members = {int(one.id) for own in firing.values() for each in own.values() for one in each.alert.incidents}
         deserving = set(candidates.deserving(connection, {*members, *due}))
         known = {each.id: each for each in load_incidents(connection, EVERYTHING, sorted(deserving | members))}
+        known |= leads_of(connection, EVERYTHING, known.values())
         incidents = {key: each for key, each in known.items() if int(key) in deserving}
-        news = [(each, cast(Event, due[int(key)])) for key, each in incidents.items() if int(key) in due]
+        arrivals = [each for key, each in incidents.items() if int(key) in due]
         troubles = find_troubles(connection, watch, self._settings.silent_after, config.max_age, address)
         for name, receiver in config.receivers.items():
-            announcer = Announcer(firing[name], incidents, address, now)
-            announcer.follow_incidents(ended, known)
-            announcer.announce([(each, event) for each, event in news if name in config.receivers_of_incident(each)])
+            routed = [each for each in arrivals if name in config.receivers_of_incident(each)]
+            candidates.note_told(connection, name, [int(each.id) for each in routed])
+            cap = Cap(connection, config, name, firing[name], now)
+            announcer = Announcer(firing[name], incidents, known, address, now)
+            announcer.follow_incidents(ended)
+            announcer.announce([(each, _event_for(name, due[int(each.id)])) for each in routed])
             announcer.follow_collectors(each for each in troubles if name in config.receivers_of_alert(each.alert))
-            save_firing(connection, name, stored[name], msgspec.to_builtins(announcer.firing))
             if receiver.alertmanager:
                 self._post_state(connection, name, announcer, now)
             else:
-                self._post_news(connection, name, receiver, announcer.news, now)
+                cap.post(announcer.news, address)
+            save_firing(connection, name, stored[name], msgspec.to_builtins(announcer.firing))
 
     def _post_state(self, connection: sa.Connection, name: str, announcer: Announcer, now: datetime) -> None:
         """Alertmanager groups and limits by itself, and forgets what is not sent again."""
@@ -85,28 +90,10 @@ class Planner:
             alerts = [*ends, *(each.alert for each in announcer.firing.values())]
             outbox.enqueue(connection, name, _STATE, msgspec.to_builtins(_with_unsent(connection, name, alerts)), now)
 
-    def _post_news(
-        self, connection: sa.Connection, name: str, receiver: ReceiverConfig, news: list[Alert], now: datetime
-    ) -> None:
-        wanted = [each for each in news if receiver.send_ended or not each.ended_at]
-        if not wanted:
-            return
-        wanted.sort(key=lambda each: (bool(each.ended_at), rank(each.severity)))
-        cap = self._config.cap if receiver.cap is None else receiver.cap
-        room = max(0, cap - outbox.count_lately(connection, name, self._config.cap_window)) if cap else len(wanted)
-        for alert in wanted[:room]:
-            outbox.enqueue(connection, name, alert.id, msgspec.to_builtins([alert]), now)
-        if overflow := wanted[room:]:
-            self._add_to_digest(connection, name, overflow, now)
 
-    def _add_to_digest(self, connection: sa.Connection, name: str, alerts: list[Alert], now: datetime) -> None:
-        earlier, due_at = None, now + self._config.wait
-        if untried := outbox.withdraw_untried(connection, name, _DIGEST):
-            earlier, due_at = msgspec.convert(untried[0][0], Alert), untried[1]
-        elif last := outbox.last_sent(connection, name, _DIGEST):
-            due_at = max(due_at, last + self._config.cap_window)
-        digest = describe_digest(earlier, alerts, self._settings.address, now)
-        outbox.enqueue(connection, name, _DIGEST, msgspec.to_builtins([digest]), due_at)
+def _event_for(receiver: str, due: Due) -> Event:
+    """What comes back is new to a receiver that never heard of it."""
+    return "new" if due.event == "regressed" and receiver not in due.told else cast(Event, due.event)
 
 
 def _with_unsent(connection: sa.Connection, name: str, alerts: list[Alert]) -> list[Alert]:

@@ -142,12 +142,16 @@ def show(
 def _print_in_full(client: "Client", found: dict[str, Any]) -> None:
     from whydown.terminal.report import new_console, print_incident
 
+    lead = client.get(f"/api/v1/incidents/{found['caused_by']}") if found.get("caused_by") else None
     try:
         incident, headline = _read(found)
+        leading = _read(lead)[0] if lead else None
     except ValueError as error:
         fail(f"this version cannot lay out that server's incident ({error}); use --json")
     console = new_console()
-    print_incident(console, incident, headline, printable(f"Incident {found['id']}, {found['status']}"))
+    print_incident(console, incident, headline, printable(f"Incident {found['id']}, {found['status']}"), leading)
+    if lead:
+        console.print(printable(f"\n  The one to fix: whydown incidents show {lead['id']}"), soft_wrap=True)
     console.print(printable(f"\n  {client.url}/incidents/{found['id']}"), style="dim", soft_wrap=True)
 
 

@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from classifier.incidents import wording
+from classifier.incidents.fallout import fallout_note, reference_to
 from classifier.incidents.incident import UNKNOWN, Incident
 from whydown.terminal.changes import what_changed
 from whydown.terminal.text import printable
@@ -52,17 +53,23 @@ def print_report(findings: "Findings") -> None:
         overview.add_column(style="cyan", max_width=_PLACE_CHARS, no_wrap=True)
         for number, incident in enumerate(incidents, 1):
             severity = Text(incident.severity, SEVERITY_STYLES[incident.severity])
-            texts = (Text(printable(text)) for text in (incident.workload, incident.title))
+            title = f"↳ {incident.title}" if incident.caused_by else incident.title
+            texts = (Text(printable(text)) for text in (incident.workload, title))
             condition = Text(incident.condition or "-", CONDITION_STYLES.get(incident.condition or "", "dim"))
             overview.add_row(f"{number}.", condition, severity, f"{incident.count:,}x", *texts)
         _print_indented(console, overview)
     _print_pending(console, findings.pending_pods)
-    for number, incident in enumerate(incidents[:_MOST_IN_FULL], 1):
+    by_reference = {reference_to(each): each for each in incidents}
+    # An outage's fallout must not crowd out the other problems.
+    in_full = sorted(enumerate(incidents, 1), key=lambda pair: bool(pair[1].caused_by))[:_MOST_IN_FULL]
+    for number, incident in sorted(in_full, key=lambda pair: pair[0]):
         console.print()
         heading = f"{number} of {len(incidents)}" if len(incidents) > 1 else ""
-        print_incident(console, incident, wording.headline(incident), heading)
+        print_incident(
+            console, incident, wording.headline(incident), heading, by_reference.get(incident.caused_by or "")
+        )
     if len(incidents) > _MOST_IN_FULL:
-        console.print(f"\nOnly the first {_MOST_IN_FULL} are shown in full. --json gives them all.", style="dim")
+        console.print(f"\nOnly {_MOST_IN_FULL} are shown in full. --json gives them all.", style="dim")
 
 
 def _print_accounts(console: Console, accounts: Sequence["Account"]) -> None:
@@ -88,12 +95,16 @@ def _print_pending(console: Console, pods: Sequence["PendingPod"]) -> None:
         console.print(printable(f"{command} | whydown scan"), style="green", soft_wrap=True)
 
 
-def print_incident(console: Console, incident: Incident, headline: wording.Headline, heading: str = "") -> None:
+def print_incident(
+    console: Console, incident: Incident, headline: wording.Headline, heading: str = "", lead: Incident | None = None
+) -> None:
     console.rule(heading, style="dim", align="left")
     if str(headline):
         console.print(str(headline), style=CONDITION_STYLES.get(incident.condition or "", "bold"))
     badge = (f" {incident.severity.upper()} ", SEVERITY_STYLES[incident.severity])
     console.print(Text.assemble(badge, " ", (printable(incident.title), "bold")))
+    if lead:
+        console.print(printable(fallout_note(incident, lead)), style="bold yellow")
     summary = Table.grid(padding=(0, 2))
     summary.add_column(style="dim")
     summary.add_column(overflow="fold")

@@ -34,11 +34,12 @@ class Request:
 
 
 class Inbox(ThreadingHTTPServer):
-    """Answers with `status`, once `answering` is set."""
+    """Answers with `status`, once `answering` is set, or with 400 if it `accepts` no such request."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.requests, self.status, self.answer = [], 200, b"ok"
+        self.accepts = lambda request: True
         self.answering = threading.Event()
         self.answering.set()
         self.host = f"127.0.0.1:{self.server_port}"
@@ -59,9 +60,12 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         inbox = self.server
         body = self.rfile.read(int(self.headers["Content-Length"]))
-        inbox.requests.append(Request(self.path, self.headers, body, inbox.status))
+        request = Request(self.path, self.headers, body, inbox.status)
+        if not inbox.accepts(request):
+            request.status = 400
+        inbox.requests.append(request)
         inbox.answering.wait()
-        self.send_response(inbox.status)
+        self.send_response(request.status)
         self.send_header("Content-Length", str(len(inbox.answer)))
         self.end_headers()
         self.wfile.write(inbox.answer)

@@ -11,5 +11,8 @@ class DeliveryError(Exception):
 
 
 class Receiver(Protocol):
+    hears_of_ends: bool
+    """Whether it is told when an alert ends, unless `send_ended` says otherwise."""
+
     def send(self, delivery_id: str, alerts: Sequence[Alert]) -> None:
         """Only Alertmanager is given several alerts at once. Raises DeliveryError."""

@@ -17,6 +17,8 @@ _TEST_VALID_FOR = timedelta(minutes=2)
 
 
 class Alertmanager:
+    hears_of_ends = True
+
     def __init__(self, url: str, token: str = "") -> None:
         self._endpoint = Endpoint(url, token)
         base = self._endpoint.url
@@ -32,6 +34,7 @@ def _postable(alert: Alert) -> dict[str, Any]:
         "summary": plain_text.defuse(alert.title),
         "description": plain_text.defuse(alert.summary),
         "evidence": "\n".join(map(plain_text.defuse, alert.evidence)),
+        "what_changed": "\n".join(map(plain_text.defuse, alert.what_changed)),
         "remedy": plain_text.fix(alert),
         "url": alert.url,
     }

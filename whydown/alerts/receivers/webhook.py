@@ -15,6 +15,9 @@ _SHORTEST_KEY = 16
 
 
 class Webhook:
+    # A program may take every request for a page.
+    hears_of_ends = False
+
     def __init__(self, url: str, secret: str, token: str = "") -> None:
         self._endpoint = Endpoint(url, token)
         self._key = _key_of(secret)
