@@ -8,7 +8,8 @@ from fastapi import Depends, FastAPI, Request, Response
 from starlette.types import ASGIApp
 
 from web import dashboard, openapi, probes
-from web.api import causes, incidents, logs, status, tokens, triage
+from web.api import causes, gate, incidents, logs, purges, report, status, tokens, triage
+from web.assistants import route as mcp
 from web.parameters import no_unknown_parameters
 from web.prefix import UnderPrefix, prefix_of
 from web.problems import EXPECTED, problem_of, problem_response
@@ -20,7 +21,7 @@ from web.receiving.shortcut import AppWithShortcut, fluent_bit_route
 from web.security.perimeter import PROBES, Perimeter
 from web.services import Services
 
-_FOR_PROGRAMS = ("/api/", "/v1/", "/loki/", "/metrics", "/openapi.json", *PROBES)
+_FOR_PROGRAMS = ("/api/", "/v1/", "/loki/", "/mcp", "/metrics", "/openapi.json", *PROBES)
 
 
 def create_app(services: Services, *, checks_host: bool = True, hosts: Collection[str] = ()) -> FastAPI:
@@ -41,21 +42,10 @@ def create_app(services: Services, *, checks_host: bool = True, hosts: Collectio
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.services = services
-    for module in (
-        ingest,
-        otlp,
-        loki,
-        kubernetes,
-        census,
-        service_lists,
-        incidents,
-        triage,
-        logs,
-        causes,
-        status,
-        tokens,
-    ):
+    receiving = (ingest, otlp, loki, kubernetes, census, service_lists)
+    for module in (*receiving, incidents, gate, report, triage, logs, causes, status, tokens, purges):
         app.include_router(module.router, dependencies=[Depends(no_unknown_parameters)])
+    app.include_router(mcp.router)
     app.include_router(probes.router)
     app.include_router(openapi.router)
     dashboard.install(app)

@@ -62,6 +62,7 @@ def upgrade() -> None:
     op.create_table(
         "purge_traces",
         sa.Column("digest", sa.LargeBinary, primary_key=True),
+        sa.Column("purge_id", sa.BigInteger, sa.ForeignKey("purges.id"), nullable=False),
         *(sa.Column(name, sa.LargeBinary, nullable=False) for name in ("salt", "cue")),
         *(sa.Column(name, sa.Integer, nullable=False) for name in ("cue_at", "size")),
     )

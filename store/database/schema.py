@@ -15,7 +15,10 @@ from store.baselines import tables as _baseline_tables  # noqa: F401
 from store.database import locks
 from store.database.connection import StoreError
 from store.database.tables import metadata
+from store.logs import arrivals as _arrivals_index  # noqa: F401
 from store.outages import tables as _outage_tables  # noqa: F401
+from store.purging import tables as _purge_tables  # noqa: F401
+from store.reports import tables as _report_tables  # noqa: F401
 from store.teaching import tables as _teaching_tables  # noqa: F401
 
 OLDEST_POSTGRES = 14

@@ -19,6 +19,7 @@ from store.incidents.rows import half_hours_of, last_failure, row_of
 from store.incidents.schedule import schedule
 from store.incidents.succession import Key, Moves, Stored
 from store.outages import joining
+from store.reports.episode_log import log_episodes
 from store.teaching.corrections import Carried
 from store.worker import set_aside, volumes
 from store.worker.workloads import WorkloadRow, describe, forget_workload, load_workloads, save_workloads
@@ -147,6 +148,7 @@ def _write(
         lifecycle.retract(changes, row, next((ids[new] for new in destinations if new in ids), None))
     retied = [ids[key] for key in changed if joining.has_new_ties(owners.get(key), rows[key])]
     joining.rejoin(changes, [*retied, *(row["id"] for row in emptied.values())])
+    log_episodes(connection, [(ids[key], cases[key], reviews[key[0]]) for key in changed], classifier.catalog)
     return ids
 
 

@@ -43,6 +43,8 @@ class Review:
     """The pieces that were worked out."""
     closed_before: int
     had_changed: bool
+    read_late: list[tuple[Life, list[Piece]]]
+    """The closed periods that a late line had worked out again."""
     moves: FingerprintMoves = field(default_factory=Counter)
     """The stored failures that turned out to have another fingerprint today."""
 
@@ -67,6 +69,7 @@ class Reviewer:
         self._clock = Clock(now, classifier.stalled_after)
         self._margin = _LOOK_AROUND + classifier.stalled_after
         self._baselines = Baselines(connection, row.key)
+        self._read_late: list[tuple[Life, list[Piece]]] = []
 
     def review(self) -> Review:
         review = self._review(self._row.closed_before)
@@ -98,7 +101,7 @@ class Reviewer:
         if closing or since < closed_before or (stored and not closed_before):
             closed.replace_episodes(connection, workload, range(since, NEVER), closing)
         closed.save_past(connection, workload, stored, _with_recoveries(courses_of(closing, past), cases, until))
-        return Review(life, cases, pieces, until, changed is not None)
+        return Review(life, cases, pieces, until, changed is not None, self._read_late)
 
     def _take_late_lines(self, changed: Span, past: Past, closed_before: int) -> tuple[Past, int]:
         """Works the periods around them out again. Gives the new past, and the time from which to read on."""
@@ -111,6 +114,7 @@ class Reviewer:
             closed.replace_episodes(self._connection, self._workload, range(start, stop), timed)
             summed = closed.sum_episodes(self._connection, self._workload, closed_before, past)
             if not any(_may_stand_otherwise(course.latest, start, stop) for course in summed.values()):
+                self._read_late.append((life, timed))
                 return summed, closed_before
         earlier = closed.sum_episodes(self._connection, self._workload, start, past)
         for course in earlier.values():

@@ -17,6 +17,7 @@ from store.database import locks
 from store.database.connection import columns, confirmed_transaction, cursor_of, limit_silence
 from store.logs.partitions import day_of, ensure_partition
 from store.logs.parts import date_part
+from store.purging.traces import Traces
 
 # One statement, since a trip to the server costs more than a small chunk does. The small fields travel as JSON,
 # which is far quicker to write than arrays; the large ones as one value, of which each chunk has four slices.
@@ -87,6 +88,7 @@ class ChunkWriter:
     def __init__(self, engine: sa.Engine) -> None:
         self._engine = engine
         self._days: set[date] = set()
+        self._traces = Traces()
 
     def write(self, chunks: Sequence[Chunk]) -> list[bool]:
         """Commits the chunks with their rows in the queue. Says of each whether it was new, or a resend."""
@@ -99,6 +101,10 @@ class ChunkWriter:
             with confirmed_transaction(self._engine) as connection:
                 # A resend waits for this transaction to end, and retention must not delete a run before it does.
                 limit_silence(connection, _SILENCE_SECONDS, then=locks.sharing(locks.RUNS))
+                # Under that lock, a purge either has left its traces or will find these chunks.
+                traces = self._traces = self._traces.brought_up_to_date(connection)
+                for chunk in chunks:
+                    chunk.text = traces.mask(chunk.text)
                 return _insert(connection, chunks)
         except Exception:
             self._days.clear()  # The database may have been restored, or replaced.

@@ -20,6 +20,7 @@ purge_traces = sa.Table(
     "purge_traces",
     metadata,
     sa.Column("digest", sa.LargeBinary, primary_key=True),
+    sa.Column("purge_id", sa.ForeignKey("purges.id"), nullable=False),
     *(sa.Column(name, sa.LargeBinary, nullable=False) for name in ("salt", "cue")),
     *(sa.Column(name, sa.Integer, nullable=False) for name in ("cue_at", "size")),
 )

@@ -27,7 +27,7 @@ _Chunks = list[Located]
 class Windows:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        # Stored chunks never change, so this is only a cache: losing it costs time, and changes no result.
+        # Only a purge changes stored chunks, so this is only a cache: losing it costs time, and changes no result.
         self._cache: OrderedDict[tuple[int, Place], Sifted] = OrderedDict()
         self._cached_bytes = 0
 

@@ -6,7 +6,20 @@ from fastapi import FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
 
 from web.dashboard.links import link, local, own_address, own_prefix, see_other
-from web.dashboard.pages import causes, diagnose, incident, logs, reference, setup, sign_in, stream, triage, workloads
+from web.dashboard.pages import (
+    causes,
+    diagnose,
+    incident,
+    logs,
+    reference,
+    report,
+    sample_removal,
+    setup,
+    sign_in,
+    stream,
+    triage,
+    workloads,
+)
 from web.dashboard.rendering import STATIC, render
 from web.prefix import without_prefix
 from web.problems import Problem
@@ -14,7 +27,8 @@ from web.problems import Problem
 
 def install(app: FastAPI) -> None:
     """Adds the pages and their static files."""
-    for module in (stream, incident, triage, logs, workloads, causes, diagnose, setup, reference, sign_in):
+    pages = (stream, incident, triage, logs, workloads, report, causes, diagnose)
+    for module in (*pages, setup, sample_removal, reference, sign_in):
         app.include_router(module.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))
 

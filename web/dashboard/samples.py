@@ -11,6 +11,7 @@ from ingest.naming.workloads import pod_origin
 from ingest.timestamps import MINUTE
 
 NAMESPACE = "samples"
+RUN_PREFIX = "sample-"
 _FOLDER = files("corpus") / "samples"
 _BETWEEN_LINES = 1000
 _LONGEST_AGO = 24 * 60
@@ -33,7 +34,7 @@ def replay(cluster: str, now: int) -> Iterator[Chunk]:
             labels = {"pod-template-hash": pod.split("-")[-2]}
             origin = pod_origin(pod, labels, None, node=f"sample-node-{number + 1}", image=part.image)
             for turn, minutes in enumerate(part.minutes_ago):
-                run = Run(cluster, NAMESPACE, pod, "server", f"sample-{turn if part.restarts else 0}")
+                run = Run(cluster, NAMESPACE, pod, "server", f"{RUN_PREFIX}{turn if part.restarts else 0}")
                 start, records = now - int((minutes + number / 3) * MINUTE), Records()
                 for index, line in enumerate(lines):
                     records.add(line, start + index * _BETWEEN_LINES, "stderr")

@@ -4,7 +4,23 @@ from typing import Annotated
 
 import typer
 
-from whydown.cli import alerts, causes, diagnose, incidents, maintain, scan, serve, ship, token, train, watch
+from whydown.cli import (
+    alerts,
+    causes,
+    diagnose,
+    incidents,
+    logs,
+    maintain,
+    mcp,
+    purge,
+    report,
+    scan,
+    serve,
+    ship,
+    token,
+    train,
+    watch,
+)
 from whydown.tuning import tune_process
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -14,9 +30,13 @@ for command in (
     serve.serve,
     ship.ship,
     watch.watch,
+    logs.logs,
+    report.report,
+    mcp.mcp,
     serve.worker,
     maintain.migrate,
     maintain.reclassify,
+    purge.purge,
     train.train,
 ):
     app.command()(command)

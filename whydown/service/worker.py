@@ -9,6 +9,7 @@ from ingest.chunk import Workload
 from store.database import locks
 from store.database.connection import FAULTS, OUTAGES
 from store.incidents.refresh import refresh
+from store.purging.traces import last_purge
 from store.worker import queue, volumes
 from store.worker.batch import read_batch
 from store.worker.collectors import note_collectors
@@ -28,12 +29,14 @@ class Worker:
         self._engine = engine
         self._classifier = classifier
         self._windows = Windows(classifier.catalog)
+        self._last_purge = 0
 
     def step(self) -> list[Task]:
         """Does one batch in one transaction, and gives it."""
         try:
             with self._engine.begin() as connection:
                 if tasks := queue.take_batch(connection):
+                    self._forget_what_was_purged(connection)
                     queue.finish(connection, tasks)
                     self._work_or_set_aside(connection, tasks)
         except Exception:
@@ -59,8 +62,15 @@ class Worker:
         """Reads all that is stored of a workload again, in one transaction."""
         with self._engine.begin() as connection:
             locks.take(connection, locks.lane_of(workload.cluster, workload.namespace))
+            self._forget_what_was_purged(connection)
             moves = reread(connection, workload, self._windows, self._classifier.catalog)
             refresh(connection, [workload], self._classifier, moves)
+
+    def _forget_what_was_purged(self, connection: sa.Connection) -> None:
+        """Call it with a lane held, which keeps a purge from changing chunks until the transaction ends."""
+        if (last := last_purge(connection)) != self._last_purge:
+            self._windows.forget()
+            self._last_purge = last
 
     def _work_or_set_aside(self, connection: sa.Connection, tasks: list[Task]) -> None:
         """Halves a batch that fails until the chunk at fault is alone, so that the rest goes on."""
