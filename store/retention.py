@@ -17,6 +17,7 @@ from store.baselines.profiles import copy_openings
 from store.baselines.tables import openings, profiles
 from store.database import locks
 from store.database import tables as t
+from store.incidents import undo
 from store.incidents.expiry import expire_failures
 from store.logs import partitions
 from store.logs.held_pieces import held_pieces
@@ -58,6 +59,7 @@ def apply_retention(engine: sa.Engine, policy: Policy, classifier: Classifier, n
         _delete_in_steps(engine, held_pieces, held_pieces.c.at < now - policy.logs)
         _delete_in_steps(engine, t.collectors, t.collectors.c.last_at < now - policy.logs)
         _delete_in_steps(engine, t.set_aside, t.set_aside.c.at < logs_from)
+        _delete_in_steps(engine, t.triage_steps, t.triage_steps.c.at < now - undo.KEPT_FOR)
         _delete_in_steps(engine, t.notices, t.notices.c.at < now - policy.logs)
 
 

@@ -14,8 +14,8 @@ def _in_utc(moment: datetime) -> datetime:
     return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
 
 
-# Postgres cannot hold a NUL.
-Name = Annotated[str, StringConstraints(max_length=253, pattern=r"^[^\x00]*$")]
+# Postgres cannot hold a NUL. A pasted name often has a space at one end.
+Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=253, pattern=r"^[^\x00]*$")]
 Text = Annotated[str, StringConstraints(max_length=10_000, pattern=r"^[^\x00]*$")]
 Moment = Annotated[datetime, AfterValidator(_in_utc)]
 

@@ -10,6 +10,8 @@ PATTERN_NAMES = {"crash_loop": "crash loop", "retry_storm": "retry storm"}
 _FOUND_LATE = ("server.hung", "server.start-stalled")
 _OLD_ON_ARRIVAL = timedelta(hours=1)
 _MINUTE = timedelta(minutes=1)
+# A collector stamps a log that it reads in one go with nearly one time, which says nothing of its pace.
+_AT_ONCE = timedelta(seconds=1)
 
 
 class Headline(NamedTuple):
@@ -139,18 +141,27 @@ def duration(span: timedelta) -> str:
 def period(incident: Incident) -> timedelta | None:
     """Gives the mean time between the failures of the latest episode."""
     episode = incident.episodes[-1] if incident.episodes else None
-    if not episode or episode.count < 2 or episode.end <= episode.start:
+    if not episode or episode.count < 2 or episode.end - episode.start < _AT_ONCE:
         return None
     return (episode.end - episode.start) / (episode.count - 1)
+
+
+def rate(between: timedelta) -> str:
+    """Gives, say, "12 an hour"."""
+    seconds = between.total_seconds()
+    unit, size = ("a second", 1) if seconds <= 1 else ("a minute", 60) if seconds <= 60 else ("an hour", 3600)
+    return f"{round(size / seconds, 1):,g} {unit}"
 
 
 def frequency(incident: Incident) -> str:
     """Gives, say, "27 failures in 2 h 10 min, one every 5 min"."""
     text = plural(incident.count, "failure")
-    if incident.first_seen and incident.last_seen and incident.last_seen > incident.first_seen:
-        text += f" in {duration(incident.last_seen - incident.first_seen)}"
+    if incident.first_seen and incident.last_seen and incident.count > 1:
+        span = incident.last_seen - incident.first_seen
+        text += " at once" if span < _AT_ONCE else f" in {duration(span)}"
     if incident.pattern in PATTERN_NAMES and (between := period(incident)):
-        text += f", {'lately ' if incident.episodes[1:] else ''}one every {duration(between)}"
+        pace = rate(between) if between < _AT_ONCE else f"one every {duration(between)}"
+        text += f", lately {pace}" if incident.episodes[1:] else f", {pace}"
     return text
 
 

@@ -57,6 +57,7 @@ def upgrade() -> None:
         "workloads": [
             *_numbers("closed_before", "good_start_at", "good_start_took", server_default="0"),
             sa.Column("due_at", moment),
+            sa.Column("nodes", sa.ARRAY(sa.Text), nullable=False, server_default="{}"),
             *map(_flag, ("has_incidents", "awaits_traffic", "awaits_lines", "ungrouped")),
         ],
         "incidents": [
@@ -70,7 +71,8 @@ def upgrade() -> None:
         for column in columns:
             op.add_column(table, column)
     op.execute(f"UPDATE tallies SET ends = (bucket + 1) * {HALF_HOUR} WHERE bucket > 0")
-    op.execute("UPDATE workloads SET due_at = now()")
+    op.execute("UPDATE workloads SET due_at = now(), nodes = ARRAY[node]")
+    op.drop_column("workloads", "node")
     op.create_index("tallies_by_time", "tallies", ["run_id", "ends"])
     op.create_index("workloads_by_due", "workloads", ["due_at"], postgresql_where=sa.text("due_at IS NOT NULL"))
     op.drop_index("runs_by_workload", "runs")

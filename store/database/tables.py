@@ -189,7 +189,9 @@ workloads = sa.Table(
     *(sa.Column(name, sa.Text, primary_key=True) for name in ("cluster", "namespace", "workload")),
     *_required(ARRAY(sa.Text), "models"),
     *_required(sa.Integer, "ready_pods", "unready_pods"),
-    *_required(sa.Text, "runtime", "node"),
+    *_required(sa.Text, "runtime"),
+    # Those whose collectors should be sending its lines.
+    *_required(ARRAY(sa.Text), "nodes", server_default="{}"),
     # Its episodes before this time are rows of `episodes`, and are not worked out again.
     *_required(sa.BigInteger, "closed_before", server_default="0"),
     # The last start before then that became ready, which says how long one usually takes.
@@ -279,6 +281,8 @@ incidents = sa.Table(
     # How long after its log time the latest failure arrived.
     *_required(sa.BigInteger, "lag", server_default="0"),
     *_required(sa.Boolean, "resolved_itself", server_default=sa.false()),
+    # What it goes back to when its mute rule ends, or it is unmerged. Null is `open`.
+    *_optional(sa.Text, "status_before_rule", "status_before_merge"),
     sa.UniqueConstraint("workload", "namespace", "cluster", "fingerprint", name="incidents_by_fingerprint"),
     sa.Index("incidents_by_change", "change_id"),
     sa.Index("incidents_by_cause", "cause", "target"),
@@ -304,6 +308,16 @@ history = sa.Table(
     _now("at"),
     *_required(sa.Text, "action", "actor", "detail"),
     sa.Index("history_of_incident", "incident_id", "id"),
+)
+
+# What each recent triage action changed, for undoing it.
+triage_steps = sa.Table(
+    "triage_steps",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    *_required(sa.Text, "actor"),
+    *_required(JSONB, "differences"),
+    _now("at"),
 )
 
 mute_rules = sa.Table(

@@ -36,7 +36,7 @@ def resolve_quiet(connection: sa.Connection, quiet_for: timedelta, silent_after:
     column, collectors = incidents.c, collector_times()
     silent = sa.exists().where(
         collectors.c.cluster == workloads.c.cluster,
-        collectors.c.node == workloads.c.node,
+        collectors.c.node == sa.any_(workloads.c.nodes),
         collectors.c.last_at < sa.func.now() - silent_after,
     )
     in_doubt = sa.exists().where(

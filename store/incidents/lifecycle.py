@@ -11,6 +11,8 @@ from store.incidents.relapse import is_relapse, is_skewed, lag_of
 from store.incidents.rows import LastFailure
 from store.incidents.worsening import baseline_of, corrected, how_worse
 
+MATCHED_BY_RULES = ("cluster", "namespace", "workload", "cause")
+
 
 def open_new(changes: Changes, row: dict[str, Any], last: LastFailure | None) -> int:
     rule_id = matching_rule(changes.connection, row)
@@ -38,11 +40,13 @@ def advance(changes: Changes, stored: sa.RowMapping, row: dict[str, Any], last: 
         values["active_at"] = max(stored["active_at"], row["active_at"])
     becomes_open = values.get("status") == "open" or (stored["status"] == "open" and stored["cause"] != row["cause"])
     if becomes_open and (rule_id := matching_rule(changes.connection, row)):
-        values |= {"status": "muted", "mute_rule_id": rule_id}
+        values |= {"status": "muted", "mute_rule_id": rule_id, "status_before_rule": None}
         events.append(("muted", "by a rule"))
     changes.update(incident_id, **row | values)
     for action, detail in events:
         changes.record(incident_id, action, detail)
+    if stored["mute_rule_id"] and any(stored[name] != row[name] for name in MATCHED_BY_RULES):
+        unmute(changes, incidents.c.id == incident_id, "its rule no longer matches")
 
 
 def _change_of_status(
@@ -79,20 +83,27 @@ def retract(changes: Changes, stored: sa.RowMapping, successor_id: int | None) -
 
 
 def unmute(changes: Changes, condition: sa.ColumnElement[bool], why: str) -> None:
-    """Opens the muted incidents that meet the condition, unless another rule holds them."""
+    """Ends the mute of the incidents that meet the condition, unless another rule holds them."""
     query = incidents.select().where(incidents.c.status == "muted", condition)
     for row in changes.connection.execute(query).mappings().all():
         rule_id = matching_rule(changes.connection, row)
         terms = {"mute_rule_id": rule_id, "muted_until": None, "muted_until_worse": False}
-        changes.update(row["id"], **terms, **({} if rule_id else {"status": "open"}))
-        if not rule_id:
+        earlier = row["status_before_rule"] if row["mute_rule_id"] else None
+        if rule_id:
+            changes.update(row["id"], **terms, status_before_rule=earlier)
+        else:
+            changes.update(row["id"], **terms, status_before_rule=None, status=earlier or "open")
             changes.record(row["id"], "unmuted", why)
 
 
+def unmute_orphans(changes: Changes) -> None:
+    has_rule = sa.exists().where(mute_rules.c.id == incidents.c.mute_rule_id)
+    unmute(changes, incidents.c.mute_rule_id.is_not(None) & ~has_rule, "its rule was deleted")
+
+
 def matching_rule(connection: sa.Connection, row: Any) -> int | None:
-    fields = ("cluster", "namespace", "workload", "cause")
     query = sa.select(sa.func.min(mute_rules.c.id)).where(
-        *(sa.func.coalesce(mute_rules.c[name], row[name]) == row[name] for name in fields),
+        *(sa.func.coalesce(mute_rules.c[name], row[name]) == row[name] for name in MATCHED_BY_RULES),
         sa.func.coalesce(mute_rules.c.until > sa.func.now(), True),
     )
     rule_id: int | None = connection.scalar(query)

@@ -14,6 +14,7 @@ from store.cursors import decode_cursor, encode_cursor, number_of
 from store.database.tables import history, incidents, tombstones
 from store.incidents.stored import COLUMNS, StoredIncident, incidents_of
 from store.outages.tables import ties
+from store.terms import terms_of
 
 Sort = Literal["attention", "last_seen", "first_seen", "count"]
 _MOST_HOPS = 20
@@ -62,7 +63,17 @@ class IncidentFilter:
             parts.append(sa.func.coalesce(column.first_seen, column.created_at) <= self.until)
         if self.group:
             parts.append(column.group_id == number_of(self.group))
-        return sa.and_(*parts, *(sa.func.strpos(column.search, word) > 0 for word in (self.q or "").lower().split()))
+        return sa.and_(*parts, *(sa.func.strpos(_searched(), term) > 0 for term in terms_of(self.q)))
+
+
+def _searched() -> sa.ColumnElement[str]:
+    """What is stored for searching, and the incident's place as the pages print it."""
+    column = incidents.c
+    cluster = " in " + sa.func.nullif(column.cluster, "default", type_=sa.Text)
+    place = sa.func.concat(column.namespace, "/", column.workload, cluster)
+    return column.search + sa.func.lower(
+        sa.func.concat_ws("\n", "", place, sa.func.array_to_string(column.nodes, "\n"))
+    )
 
 
 @dataclass
@@ -92,6 +103,7 @@ class HistoryEntry:
     action: str
     actor: str
     detail: str
+    id: str
 
 
 def list_incidents(
@@ -163,7 +175,7 @@ def merged_into(connection: sa.Connection, scope: Scope, incident_id: str) -> li
 
 
 def history_of(connection: sa.Connection, incident: StoredIncident) -> list[HistoryEntry]:
-    query = sa.select(history.c.at, history.c.action, history.c.actor, history.c.detail)
+    query = sa.select(history.c.at, history.c.action, history.c.actor, history.c.detail, history.c.id.cast(sa.Text))
     rows = connection.execute(query.where(history.c.incident_id == int(incident.id)).order_by(history.c.id))
     return [HistoryEntry(*row) for row in rows]
 

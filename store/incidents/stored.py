@@ -24,7 +24,8 @@ _COPIED = (
     *("created_at", "updated_at", "active_at"),
 )
 COLUMNS = [
-    incidents.c[name] for name in ("id", "body", "buckets", "target", "group_id", "successor_id", "change_id", *_COPIED)
+    incidents.c[name]
+    for name in ("id", "body", "buckets", "target", "group_id", "successor_id", "change_id", "mute_rule_id", *_COPIED)
 ]
 
 
@@ -54,6 +55,7 @@ class StoredIncident(Incident):
     updated_at: datetime
     active_at: datetime
     """Like `last_seen`, but arrival time stands in for a missing or future log time."""
+    mute_rule: str | None = None
     activity: list[HalfHour] = field(default_factory=list)
     group_size: int = 1
     node_incidents: list[str] = field(default_factory=list)
@@ -77,6 +79,7 @@ def _incident(row: sa.RowMapping) -> StoredIncident:
     own: dict[str, Any] = {name: row[name] for name in _COPIED}
     for name, column in (("id", "id"), ("successor", "successor_id"), ("group", "group_id"), ("target", "target")):
         own[name] = str(row[column]) if row[column] else None
+    own["mute_rule"] = str(row["mute_rule_id"]) if row["mute_rule_id"] else None
     # Built again, or a field that an older body lacks would be left out of the JSON, and not given its default.
     incident = replace(msgspec.convert(row["body"] | own, StoredIncident))
     incident.activity = [HalfHour(to_datetime(number * HALF_HOUR), count) for number, count in row["buckets"]]

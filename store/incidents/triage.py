@@ -16,17 +16,19 @@ from store.cursors import number_of
 from store.database import locks
 from store.database.tables import incidents
 from store.incidents.changes import ACTIVE, NEEDS_ATTENTION, Changes
+from store.incidents.lifecycle import unmute_orphans
+from store.incidents.notes import add_note
 from store.incidents.refresh import refresh
-from store.incidents.search import IncidentFilter, NotFound
+from store.incidents.search import NotFound
 from store.incidents.worsening import baseline_of
 from store.outages.joining import rejoin
 from store.teaching.corrections import save_correction, workloads_with
 from store.worker.workloads import look_soon, reopen
 
 _CORRECTED_AT_ONCE = 50
-# Acknowledging an outage, say, does not bring back a member that is resolved.
-_MEMBERS_CHANGED = {"acknowledged": NEEDS_ATTENTION, "muted": ACTIVE, "resolved": ACTIVE}
-_ACTIONS = {"open": "reopened", "acknowledged": "acknowledged", "muted": "muted", "resolved": "resolved"}
+# Acknowledging several at once, say, does not bring back one that is resolved.
+_SWEPT = {"acknowledged": NEEDS_ATTENTION, "muted": ACTIVE, "resolved": ACTIVE}
+ACTIONS = {"open": "reopened", "acknowledged": "acknowledged", "muted": "muted", "resolved": "resolved"}
 
 
 class Conflict(Exception):
@@ -80,13 +82,16 @@ class Triage:
             if later := others[_CORRECTED_AT_ONCE:]:
                 look_soon(self._connection, later)
 
-    def members_for(self, group_id: str, decision: Decision) -> list[str]:
-        """Gives the members of an outage that a decision about all of it is for. Call it before `decide`."""
-        wanted = IncidentFilter(group=group_id, status=_MEMBERS_CHANGED.get(decision.status or "", ()))
-        query = sa.select(incidents.c.id).where(wanted.condition(self._caller.scope))
-        return list(map(str, self._connection.scalars(query.order_by(incidents.c.id))))
+    def sweep(self, ids: Sequence[str], decision: Decision) -> list[str]:
+        """Decides for a selection or an outage. Gives those to which the decision applied."""
+        statuses = _SWEPT.get(decision.status or "") if decision.dismissed is None else None
+        rows = self._rows(ids)
+        chosen = [str(row["id"]) for row in rows if not statuses or row["status"] in (*statuses, "retracted")]
+        self.decide(chosen, decision)
+        return chosen
 
-    def merge(self, target_id: str, ids: Sequence[str]) -> None:
+    def merge(self, target_id: str, ids: Sequence[str]) -> int:
+        """The target keeps its status. Gives the number of unresolved incidents that this takes out of view."""
         changes, (target, *others) = self._lock([target_id, *ids], regroups=True)
         if not others:
             raise BadInput("name an incident other than the one to merge into")
@@ -99,15 +104,18 @@ class Triage:
             inner = sa.select(incidents.c.id).where(incidents.c.successor_id == row["id"], incidents.c.merged)
             for inner_id in self._connection.scalars(inner).all():
                 changes.update(inner_id, successor_id=target["id"])
-            changes.update(row["id"], status="retracted", merged=True, successor_id=target["id"])
+            merged = {"merged": True, "successor_id": target["id"], "status_before_merge": row["status"]}
+            changes.update(row["id"], status="retracted", **merged)
             changes.record(row["id"], "merged", f"into incident {target['id']}")
-            changes.record(target["id"], "absorbed", f"incident {row['id']}: {row['title']}")
+            warning = f", which was {row['status']} and is now hidden with this one" if _hides(target, row) else ""
+            changes.record(target["id"], "absorbed", f"incident {row['id']}{warning}: {row['title']}")
         rejoin(changes, [row["id"] for row in others])
         # The failures that come with the others are no news, so they neither reopen nor escalate it.
         changes.update(target["id"], status=target["status"], baseline=None)
         reopen(self._connection, _workload(target))
         self._regroup([target])
         changes.update(target["id"], baseline=baseline_of(self._rows([target_id])[0]))
+        return sum(_hides(target, row) for row in others)
 
     def unmerge(self, target_id: str, ids: Sequence[str] = ()) -> None:
         """Takes the named incidents out of the target again, or all of them."""
@@ -117,11 +125,12 @@ class Triage:
         chosen = set(map(number_of, ids)) or merged
         if not chosen or chosen - merged:
             raise Conflict(f"that was not merged into incident {target['id']}")
-        for incident_id in sorted(chosen):
-            status = "resolved" if target["status"] == "resolved" else "open"
-            changes.update(incident_id, status=status, merged=False, successor_id=None)
-            changes.record(incident_id, "unmerged", f"from incident {target['id']}")
-            changes.record(target["id"], "unmerged", f"incident {incident_id}")
+        for row in self._rows(list(map(str, sorted(chosen)))):
+            status = row["status_before_merge"] or "open"
+            changes.update(row["id"], status=status, merged=False, successor_id=None, status_before_merge=None)
+            changes.record(row["id"], "unmerged", f"from incident {target['id']}")
+            changes.record(target["id"], "unmerged", f"incident {row['id']}")
+        unmute_orphans(changes)
         rejoin(changes, chosen)
         reopen(self._connection, _workload(target))
         self._regroup([target])
@@ -149,14 +158,13 @@ class Triage:
             if any(row[name] != value for name, value in values.items()):
                 regressed = row["regressed"] and status != "resolved"
                 changes.update(row["id"], **values, regressed=regressed, baseline=baseline_of(row))
-                changes.record(row["id"], "dismissed" if dismissed else _ACTIONS[status], _mute_terms(decision))
+                changes.record(row["id"], "dismissed" if dismissed else ACTIONS[status], _mute_terms(decision))
         undoes_carried = decision.cause == "" and row["body"]["cause"]["by"] == "user"
         if undoes_carried or (decision.cause is not None and (decision.cause or None) != row["corrected_cause"]):
             changes.update(row["id"], corrected_cause=decision.cause or None)
             changes.record(row["id"], "corrected", f"from {row['cause']} to {decision.cause or 'what the logs say'}")
         if decision.note and decision.note.strip():
-            changes.update(row["id"])
-            changes.record(row["id"], "noted", decision.note.strip())
+            add_note(changes, self._caller, row["id"], decision.note.strip())
 
     def _leaves_an_outage(self, ids: Sequence[str], decision: Decision) -> bool:
         """Correcting a member says that it differs from the others, though they may have its fingerprint."""
@@ -186,6 +194,10 @@ class Triage:
 
     def _regroup(self, rows: Sequence[sa.RowMapping]) -> None:
         refresh(self._connection, set(map(_workload, rows)), self._classifier)
+
+
+def _hides(target: sa.RowMapping, merged: sa.RowMapping) -> bool:
+    return merged["status"] in NEEDS_ATTENTION and target["status"] not in NEEDS_ATTENTION
 
 
 def _workload(row: sa.RowMapping) -> Workload:

@@ -108,7 +108,7 @@ def list_collectors(connection: sa.Connection, scope: Scope, silent_after: timed
     query = sa.select(times, times.c.last_at < sa.func.now() - silent_after).order_by(times.c.cluster, times.c.node)
     if scope != EVERYTHING:
         visible = sa.exists().where(workloads.c.cluster == times.c.cluster, scope.of(workloads))
-        query = query.where(visible.where(workloads.c.node == times.c.node) if scope.namespaces else visible)
+        query = query.where(visible.where(times.c.node == sa.any_(workloads.c.nodes)) if scope.namespaces else visible)
     return [Collector(cluster, node or None, *rest) for cluster, node, *rest in connection.execute(query)]
 
 
@@ -152,7 +152,7 @@ def list_workloads(connection: sa.Connection, scope: Scope, silent_after: timede
                 lines_pending=waiting,
                 lines_set_aside=aside.get(key, (0,))[0],
                 last_received_at=last_at,
-                collector_silent=row is not None and (row.cluster, row.node) in silent,
+                collector_silent=row is not None and any((row.cluster, node) in silent for node in row.nodes),
                 condition=condition,
                 worst_incident=str(worst_id) if worst_id else None,
                 muted_incidents=muted_count,

@@ -10,10 +10,13 @@ from classifier.incidents.cases import Case
 from classifier.starts.life import Life
 from classifier.starts.start import runtime_of
 from ingest.chunk import Workload
+from ingest.timestamps import MINUTE
 from store.database import tables
 from store.database.connection import columns, cursor_of
 
 _MOST_MODELS = 50
+# Replicas that are started together do not all log at once.
+_OVERLAP = MINUTE
 
 
 class WorkloadRow(msgspec.Struct):
@@ -26,7 +29,7 @@ class WorkloadRow(msgspec.Struct):
     ready_pods: int = 0
     unready_pods: int = 0
     runtime: str = ""
-    node: str = ""
+    nodes: list[str] = []
     closed_before: int = 0
     good_start_at: int = 0
     good_start_took: int = 0
@@ -69,7 +72,20 @@ def describe(row: WorkloadRow, life: Life, cases: list[Case]) -> None:
     row.models = sorted(filter(None, {*failing, *(mark.facts.get("model") for mark in marks)}))[:_MOST_MODELS]
     row.runtime = runtime_of(marks) or row.runtime
     row.ready_pods, row.unready_pods = life.pods.ready, life.pods.unready
-    row.node = max(life.summaries, key=lambda summary: (bool(summary.origin.node), summary.began)).origin.node
+    row.nodes = sorted(_nodes_in_use(life)) or row.nodes
+
+
+def _nodes_in_use(life: Life) -> set[str]:
+    """Gives the nodes from which lines are to be expected. Empty is the name of a collector that gives none."""
+    nodes = {life.pods.node(pod) for pod in life.pods.with_readiness("ready", "unready")} - {""}
+    newest = max((min(start.began.time for start in own) for own in life.starts_by_pod.values()), default=0)
+    for pod, own in life.starts_by_pod.items():
+        last = max(own, key=lambda start: (start.summary.latest, start.began.time))
+        # With no word from Kubernetes, a pod is taken to be there until it stops, or a later one takes its place.
+        is_there = not last.first("stops") and last.summary.latest + _OVERLAP >= newest
+        if is_there and life.pods.readiness(pod) != "going":
+            nodes.add(last.summary.origin.node)
+    return nodes
 
 
 def save_workloads(connection: sa.Connection, rows: list[WorkloadRow]) -> None:

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from store.cursors import number_of
-from store.incidents import mute_rules, search
+from store.incidents import mute_rules, notes, search
 from store.incidents.mute_rules import MuteRule, NewMuteRule
 from store.incidents.search import IncidentPage
 from store.incidents.stored import StoredIncident
@@ -53,6 +53,10 @@ class Unmerge(_Strict):
     ids: list[Name] = Field([], max_length=1000, description="Without it, all that were merged.")
 
 
+class Note(_Strict):
+    note: Text
+
+
 class RuleRequest(_Strict):
     cluster: Name | None = None
     namespace: Name | None = None
@@ -78,9 +82,9 @@ def change_incident(app: App, caller: Triager, id: str, patch: IncidentPatch) ->
 
 @router.patch("/incidents", response_model=IncidentPage)
 def change_incidents(app: App, caller: Triager, patch: BulkPatch) -> Response:
-    """Changes several incidents, all or none."""
+    """Changes several incidents in one transaction. Acknowledging or muting leaves the resolved ones alone."""
     with app.transaction() as connection:
-        Triage(connection, caller, app.classifier).decide(patch.ids, patch.decision())
+        Triage(connection, caller, app.classifier).sweep(patch.ids, patch.decision())
         changed = search.load_incidents(connection, caller.scope, list(dict.fromkeys(map(number_of, patch.ids))))
     return json_response(IncidentPage(changed, None))
 
@@ -90,8 +94,7 @@ def change_group(app: App, caller: Triager, id: str, patch: IncidentPatch) -> Re
     """Changes the incidents of a group. Acknowledging or muting it leaves the resolved ones alone."""
     with app.transaction() as connection:
         members = search.members_of_group(connection, caller.scope, id)
-        triage, decision = Triage(connection, caller, app.classifier), patch.decision()
-        triage.decide(triage.members_for(id, decision), decision)
+        Triage(connection, caller, app.classifier).sweep(list(map(str, members)), patch.decision())
         return json_response(IncidentPage(search.load_incidents(connection, caller.scope, members), None))
 
 
@@ -111,6 +114,20 @@ def unmerge_incidents(app: App, caller: Triager, id: str, unmerge: Unmerge | Non
         return json_response(search.get_incident(connection, caller.scope, id))
 
 
+@router.put("/incidents/{id}/notes/{note_id}", status_code=204)
+def edit_note(app: App, caller: Triager, id: str, note_id: str, new: Note) -> None:
+    """Replaces a note's text. Its id is that of its entry in the history."""
+    with app.transaction() as connection:
+        notes.edit_note(connection, caller, id, note_id, new.note)
+
+
+@router.delete("/incidents/{id}/notes/{note_id}", status_code=204)
+def delete_note(app: App, caller: Triager, id: str, note_id: str) -> None:
+    """Deletes a note."""
+    with app.transaction() as connection:
+        notes.delete_note(connection, caller, id, note_id)
+
+
 @router.get("/mute-rules", response_model=MuteRules)
 def list_mute_rules(app: App, caller: Reader) -> Response:
     """Lists the rules that are in force."""
@@ -128,6 +145,6 @@ def create_mute_rule(app: App, caller: Triager, rule: RuleRequest) -> Response:
 
 @router.delete("/mute-rules/{id}", status_code=204)
 def delete_mute_rule(app: App, caller: Triager, id: str) -> None:
-    """Deletes a rule, and opens the incidents that only it held."""
+    """Deletes a rule, and gives the incidents that only it held their earlier status."""
     with app.transaction() as connection:
         mute_rules.delete_rule(connection, caller, id)

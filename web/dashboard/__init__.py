@@ -11,6 +11,7 @@ from web.dashboard.pages import (
     diagnose,
     incident,
     logs,
+    mute_rules,
     reference,
     report,
     sample_removal,
@@ -27,7 +28,7 @@ from web.problems import Problem
 
 def install(app: FastAPI) -> None:
     """Adds the pages and their static files."""
-    pages = (stream, incident, triage, logs, workloads, report, causes, diagnose)
+    pages = (stream, incident, triage, mute_rules, logs, workloads, report, causes, diagnose)
     for module in (*pages, setup, sample_removal, reference, sign_in):
         app.include_router(module.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))

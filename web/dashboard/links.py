@@ -50,6 +50,10 @@ class Selection(Fields):
         return self.since or ((self.until or datetime.now(UTC)) - SPANS[self.range][1] if self.range else None)
 
 
+def end_of(span: str | None) -> datetime | None:
+    return next((datetime.now(UTC) + length for name, (_, length) in SPANS.items() if name == span), None)
+
+
 def link(path: str, /, **parameters: Any) -> str:
     given = {
         name: f"{value:%Y-%m-%dT%H:%M:%SZ}" if isinstance(value, datetime) else value

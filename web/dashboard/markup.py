@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from classifier.changes import wording as changes
 from classifier.incidents import wording
-from classifier.incidents.incident import Incident
+from classifier.incidents.incident import Incident, Revision
 from web.dashboard.formats import headline
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
@@ -19,8 +19,12 @@ _SNIPPET = Markup(
     '<button type="button" class="copy needs-js" data-copy>Copy</button></div>'
 )
 _INLINE = Markup('<code>{}</code><button type="button" class="copy inline needs-js" data-copy>Copy</button>')
-# A program's name and at least two arguments.
-_COMMAND = re.compile(r"[a-z][\w-]*(?: \S+){2,}")
+# Remedies also quote log phrases, which look like a program's name and its arguments.
+_PROGRAMS = (
+    "apt-file apt-get curl df dmesg docker gdb helm hf keytool kubectl modinfo nvidia-smi oc ollama pip ps py-spy "
+    "python sudo systemctl torch-model-archiver ulimit unzip whydown"
+)
+_COMMAND = re.compile(rf"(?:{'|'.join(_PROGRAMS.split())})(?: \S+){{2,}}")
 
 
 def snippet(text: str) -> Markup:
@@ -41,7 +45,9 @@ def _whole_words(text: str) -> Markup:
 
 def _code_span(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
     text = tokens[index].content
-    return str(inline_snippet(text) if _COMMAND.fullmatch(text) else Markup("<code>{}</code>").format(text))
+    return str(
+        inline_snippet(text) if _COMMAND.fullmatch(text) else Markup("<code>{}</code>").format(_whole_words(text))
+    )
 
 
 def _code_block(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
@@ -80,6 +86,7 @@ def as_markdown(incident: Incident, link: str = "") -> str:
         "### Evidence",
         _block("\n".join(line.text for line in incident.evidence)),
         incident.symptoms and "### Symptoms\n\n" + _block("\n".join(incident.symptoms)),
+        incident.rollout and "### Rollout\n\n" + "\n".join(map(_revision, incident.rollout.revisions)),
         "### Fix",
         incident.remedy,
         *_what_changed(incident),
@@ -94,6 +101,12 @@ def _what_changed(incident: Incident) -> list[str]:
     for sentence, logged in changes.of_its_log(incident.comparison):
         lines += [sentence, *(f"  {line}" for line in logged)]
     return ["### What changed", _block("\n".join(lines))]
+
+
+def _revision(revision: Revision) -> str:
+    name = _span(revision.name) + ("" if revision.superseded else " (newest)")
+    image = f", {_span(revision.image)}" if revision.image else ""
+    return f"- {name}{image}: {revision.failing} of {wording.plural(revision.total, 'pod')} failed"
 
 
 def _fence(text: str, shortest: int) -> str:

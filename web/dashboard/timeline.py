@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from classifier.incidents import wording
 from store.incidents.stored import StoredIncident
 from store.reports.overview import Restart
 from web.dashboard.charts import HALF_HOUR, Axis, Chart, chart
@@ -39,13 +38,3 @@ def timeline_of(
         axis = Axis.covering(start - HALF_HOUR, incident.last_seen + HALF_HOUR)
     inside = [restart for restart in restarts if axis.start <= restart.time < axis.end]
     return Timeline(chart(axis, {incident.severity: points}), inside, shown if shown < incident.count else 0)
-
-
-def rate_of(incident: StoredIncident) -> str | None:
-    """Gives, say, "12 an hour"."""
-    if not (period := wording.period(incident)):
-        return None
-    unit, size = next(
-        (pair for pair in (("a second", 1), ("a minute", 60)) if period.total_seconds() <= pair[1]), ("an hour", 3600)
-    )
-    return f"{round(size / period.total_seconds(), 1):,g} {unit}"

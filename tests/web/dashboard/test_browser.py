@@ -62,7 +62,7 @@ def test_the_keys_move_resolve_and_search(site, samples, open_page):
     assert {each["workload"] for each in site.incidents(status="resolved")} == {"ranker", "search", "recommender"}
     expect(rows).to_have_count(5)
     expect(rows.nth(1)).to_be_focused()
-    page.locator("#notice").get_by_role("button", name="Reopen").click()
+    page.keyboard.press("u")
     expect(rows).to_have_count(6)
 
     page.keyboard.press("/")

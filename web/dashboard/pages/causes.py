@@ -6,6 +6,7 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from classifier.incidents.explain import general_remedy
+from classifier.lookup import find_causes
 from ingest.errors import BadInput
 from store.access.tokens import Caller
 from store.incidents.search import NotFound
@@ -33,12 +34,9 @@ def causes_page(request: Request, app: App, caller: Reader, q: Name = "") -> Res
     with app.transaction() as connection:
         counts = overview.counts_by_cause(connection, caller.scope)
         outdated = count_outdated(connection, caller.scope)
-    causes = [
-        cause
-        for cause in app.classifier.catalog.causes.values()
-        if all(word in f"{cause.id} {cause.summary} {cause.meaning}".lower() for word in q.lower().split())
-    ]
-    causes.sort(key=lambda cause: (-counts[cause.id].open, -counts[cause.id].failures, cause.id))
+    catalog = app.classifier.catalog
+    busiest = sorted(catalog.causes, key=lambda id: (-counts[id].open, -counts[id].failures, id))
+    causes = find_causes(q, catalog) if q else [catalog.causes[id] for id in busiest]
     reloading = {"problems": app.cause_problems, "outdated": outdated}
     return render(request, caller, "causes.html", status=200, q=q, causes=causes, counts=counts, **reloading)
 

@@ -17,7 +17,7 @@ from store.reports import overview
 from web.dashboard.links import Fields, public_address
 from web.dashboard.markup import as_markdown
 from web.dashboard.rendering import render
-from web.dashboard.timeline import rate_of, timeline_of
+from web.dashboard.timeline import timeline_of
 from web.parameters import Name
 from web.security.guards import Reader
 from web.services import App
@@ -61,6 +61,7 @@ def incident_page(
             "lead": search.leads_of(connection, scope, [incident]).get(incident.caused_by or ""),
             "members": _others(connection, scope, incident, in_group) if in_group else [],
         }
+    period = wording.period(incident)
     return render(
         request,
         caller,
@@ -73,8 +74,8 @@ def incident_page(
         position=position,
         lines=lines,
         focus=focus,
-        period=wording.period(incident),
-        rate=rate_of(incident),
+        period=period,
+        rate=period and wording.rate(period),
         causes=app.classifier.catalog.causes,
         report=_report(request, incident),
         **related,

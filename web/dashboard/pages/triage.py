@@ -1,27 +1,40 @@
-"""The forms that change incidents, and the page of mute rules."""
+"""The forms that change incidents."""
 
-from datetime import UTC, datetime
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Request, Response
+import sqlalchemy as sa
+from fastapi import APIRouter, Form, Response
 from pydantic import Field
 
+from classifier.classifier import Classifier
 from classifier.incidents import wording
-from classifier.incidents.incident import UNKNOWN
 from ingest.errors import BadInput
-from store.incidents import mute_rules
-from store.incidents.mute_rules import NewMuteRule
-from store.incidents.triage import Conflict, Decision, Triage
-from store.reports import overview
-from web.dashboard.links import SPANS, Fields, Span
+from store.access.scope import Scope
+from store.access.tokens import Caller
+from store.incidents import notes, search
+from store.incidents.triage import Decision, Triage
+from store.incidents.undo import undo, undoable
+from web.dashboard.links import Fields, Span, end_of
 from web.dashboard.notices import go_back
-from web.dashboard.rendering import render
 from web.parameters import Name, Text
-from web.security.guards import Reader, Triager
+from web.security.guards import Triager
 from web.services import App
 
 router = APIRouter()
-Action = Literal["acknowledge", "resolve", "reopen", "mute", "dismiss", "note", "correct", "merge", "unmerge"]
+Action = Literal[
+    "acknowledge",
+    "resolve",
+    "reopen",
+    "mute",
+    "dismiss",
+    "note",
+    "correct",
+    "merge",
+    "unmerge",
+    "edit-note",
+    "delete-note",
+    "undo",
+]
 _GROUP = "group-"
 _DONE = {
     "acknowledge": "Acknowledged {}.",
@@ -30,6 +43,8 @@ _DONE = {
     "mute": "Muted {}.",
     "dismiss": "Marked {} as not a failure.",
     "note": "Saved the note.",
+    "edit-note": "Saved the note.",
+    "delete-note": "Deleted the note.",
     "correct": "Corrected the cause.",
     "merge": "Merged {}.",
     "unmerge": "Unmerged the incident.",
@@ -45,10 +60,17 @@ class TriageForm(Fields):
     cause: Name = ""
     only_here: bool = False
     note: Text = ""
+    note_id: Name = ""
+    step: Name = ""
+    """The one to undo."""
     back: Text = "/"
 
+    @property
+    def note_text(self) -> str:
+        return self.note.replace("\r\n", "\n").strip()
+
     def decision(self) -> Decision:
-        note = self.note.replace("\r\n", "\n").strip()
+        note = self.note_text
         match self.action:
             case "acknowledge":
                 return Decision("acknowledged", note=note)
@@ -61,73 +83,54 @@ class TriageForm(Fields):
             case "correct":
                 return Decision(cause=self.cause, note=note, carry=not self.only_here)
             case "mute" if self.mute:
-                return Decision("muted", _end_of(self.mute), muted_until_worse=self.mute == "worse", note=note)
+                return Decision("muted", end_of(self.mute), muted_until_worse=self.mute == "worse", note=note)
             case "note" if note:
                 return Decision(note=note)
         raise BadInput("the note is empty" if self.action == "note" else "say what to do, or for how long to mute")
 
 
-class RuleForm(Fields):
-    cluster: Name | None = None
-    namespace: Name | None = None
-    workload: Name | None = None
-    cause: Name | None = None
-    span: Span | None = None
-    note: Text = ""
-
-
 @router.post("/triage")
 def triage_incidents(app: App, caller: Triager, form: Annotated[TriageForm, Form()]) -> Response:
     with app.transaction() as connection:
-        triage = Triage(connection, caller, app.classifier)
-        ids = _incident_ids(triage, form)
-        if form.action == "merge":
-            triage.merge(ids[0], ids[1:])
-        elif form.action == "unmerge":
+        if form.action == "undo":
+            left = undo(connection, caller, app.classifier, form.step)
+            exception = f", except for {wording.plural(left, 'incident')} that changed since" if left else ""
+            return go_back(form.back, f"Undone{exception}.")
+        ids = _incident_ids(connection, caller.scope, form)
+        with undoable(connection, caller, ids) as step:
+            text = _act(connection, caller, app.classifier, form, ids)
+    return go_back(form.back, text, step.id)
+
+
+def _act(connection: sa.Connection, caller: Caller, classifier: Classifier, form: TriageForm, ids: list[str]) -> str:
+    """Says what it did."""
+    triage, done, remark = Triage(connection, caller, classifier), ids, ""
+    match form.action:
+        case "merge":
+            if hidden := triage.merge(ids[0], ids[1:]):
+                remark = f" The first is resolved or muted, so that hides {wording.plural(hidden, 'live incident')}."
+        case "unmerge":
             triage.unmerge(ids[0], ids[1:])
-        else:
-            triage.decide(ids, form.decision())
-    text = _DONE[form.action].format(wording.plural(len(ids), "incident"))
-    return go_back(form.back, text, ids if form.action in ("resolve", "dismiss", "mute") else ())
+        case "edit-note":
+            notes.edit_note(connection, caller, ids[0], form.note_id, form.note_text)
+        case "delete-note":
+            notes.delete_note(connection, caller, ids[0], form.note_id)
+        case _:
+            done = triage.sweep(ids, form.decision())
+            if left := len(ids) - len(done):
+                if not done:
+                    return "Nothing changed: what is resolved or muted must be reopened first."
+                remark = f" Left alone: {left:,} already resolved or muted."
+    return _DONE[form.action].format(wording.plural(len(done), "incident")) + remark
 
 
-@router.get("/mute-rules")
-def rules_page(request: Request, app: App, caller: Reader) -> Response:
-    """The query fills the form in, so that an incident can propose a rule."""
-    with app.transaction() as connection:
-        rules, names = mute_rules.list_rules(connection, caller.scope), overview.known_names(connection, caller.scope)
-    names["cause"] = [UNKNOWN, *sorted(app.classifier.catalog.causes)]
-    return render(request, caller, "mute_rules.html", rules=rules, names=names, proposed=request.query_params)
-
-
-@router.post("/mute-rules")
-def add_rule(app: App, caller: Triager, form: Annotated[RuleForm, Form()]) -> Response:
-    rule = NewMuteRule(**form.model_dump(exclude={"span"}), until=_end_of(form.span))
-    with app.transaction() as connection:
-        mute_rules.create_rule(connection, caller, rule, app.classifier.catalog.causes)
-    return go_back("/mute-rules", "Added the rule.")
-
-
-@router.post("/mute-rules/{id}/delete")
-def remove_rule(app: App, caller: Triager, id: str) -> Response:
-    with app.transaction() as connection:
-        mute_rules.delete_rule(connection, caller, id)
-    return go_back("/mute-rules", "Deleted the rule.")
-
-
-def _incident_ids(triage: Triage, form: TriageForm) -> list[str]:
+def _incident_ids(connection: sa.Connection, scope: Scope, form: TriageForm) -> list[str]:
     if not form.ids:
         raise BadInput("select at least one incident")
-    ids = []
+    ids: list[str] = []
     for each in form.ids:
         if each.startswith(_GROUP):
-            ids += triage.members_for(each.removeprefix(_GROUP), form.decision())
+            ids += map(str, search.members_of_group(connection, scope, each.removeprefix(_GROUP)))
         else:
             ids += each.split(",")
-    if not ids:
-        raise Conflict(f"that group has no incident left to {form.action}")
     return list(dict.fromkeys(ids))
-
-
-def _end_of(span: str | None) -> datetime | None:
-    return next((datetime.now(UTC) + length for name, (_, length) in SPANS.items() if name == span), None)

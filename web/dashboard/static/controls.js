@@ -44,8 +44,13 @@ document.addEventListener("submit", (event) => {
   if (!event.target.matches(".filters")) return;
   event.preventDefault();
   const query = new URLSearchParams([...new FormData(event.target)].filter(([, value]) => value));
+  // The next page gives the focus back to the field that was changed.
+  sessionStorage.setItem("filter", document.activeElement.matches("select") ? document.activeElement.name : "");
   location.assign(event.target.getAttribute("action") + (String(query) && `?${query}`));
 });
+
+document.querySelector(".filters")?.elements[sessionStorage.getItem("filter")]?.focus({ preventScroll: true });
+sessionStorage.removeItem("filter");
 
 const dropZone = document.querySelector("[data-drop]");
 if (dropZone) {
@@ -66,3 +71,10 @@ const line = document.querySelector(".line.focus");
 if (line) line.closest(".log").scrollTop = line.offsetTop - line.closest(".log").clientHeight / 2;
 const failure = document.querySelector(".failures [aria-current]");
 if (failure) failure.parentElement.scrollLeft = failure.offsetLeft - 40;
+
+// The list of failures follows the count, while the log below it stays on the one that is being read.
+document.addEventListener("refreshed", () => {
+  for (const link of document.querySelectorAll(".failures [data-position]")) {
+    link.ariaCurrent = link.dataset.position === link.closest("#log").dataset.position ? "true" : null;
+  }
+});

@@ -13,11 +13,13 @@ function act(action) {
   const form = document.querySelector("#bulk, #decide");
   const button = form?.querySelector(`[name=action][value=${action}]`);
   if (!button) return;
-  if (form.id === "bulk" && !form.querySelector("[name=ids]:checked")) {
-    if (!inHand()) return;
-    inHand().querySelector("[name=ids]").checked = true;
-  }
+  if (form.id !== "bulk" || form.querySelector("[name=ids]:checked")) return form.requestSubmit(button);
+  const box = inHand()?.querySelector("[name=ids]");
+  if (!box) return;
+  // Left checked until the server answers, it would be taken for a selection by the next key.
+  box.checked = true;
   form.requestSubmit(button);
+  box.checked = false;
 }
 
 const KEYS = {
@@ -26,6 +28,7 @@ const KEYS = {
   x: () => inHand()?.querySelector("[name=ids]")?.click(),
   a: () => act("acknowledge"),
   e: () => act("resolve"),
+  u: () => document.getElementById("undo")?.click(),
   "/": () => document.querySelector("[type=search]")?.focus(),
   "?": () => document.getElementById("keys").togglePopover(),
 };

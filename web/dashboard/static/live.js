@@ -10,6 +10,9 @@ const notice = document.getElementById("notice");
 const drawn = new Map();
 let drawnAt = Date.now();
 let actions = 0;
+let isPaused = false;
+let sending = Promise.resolve();
+const underWay = new Set();
 
 async function get(address, options) {
   const reply = await fetch(address, { headers: { Accept: "text/html" }, signal: AbortSignal.timeout(40_000), ...options });
@@ -22,7 +25,7 @@ const parse = async (reply) => new DOMParser().parseFromString(await reply.text(
 function isInUse(part) {
   const selection = getSelection();
   return (
-    part.querySelector(".menu[open], select:focus, textarea:focus") ||
+    part.querySelector(".menu[open], .edit[open], select:focus, textarea:focus") ||
     (!selection.isCollapsed && selection.containsNode(part, true))
   );
 }
@@ -34,13 +37,24 @@ function replace(part, fresh) {
   });
   const checked = [...part.querySelectorAll("input:checked")];
   const focused = part.contains(document.activeElement) && document.activeElement;
-  const place = [...part.querySelectorAll(".row")].indexOf(focused && focused.closest(".row"));
+  const rows = [...part.querySelectorAll(".row")];
+  const place = rows.indexOf(focused && focused.closest(".row"));
+  const scrolled = part.scrollLeft;
   part.replaceWith(fresh);
-  for (const box of checked.map(({ id }) => document.getElementById(id))) if (box) box.checked = true;
-  const titles = fresh.querySelectorAll(".row .title");
-  // When the row in hand has gone, the one that took its place is next.
-  const next = focused && (document.getElementById(focused.id) ?? titles[Math.min(place, titles.length - 1)]);
-  if (next) next.focus({ preventScroll: true });
+  fresh.scrollLeft = scrolled;
+  for (const box of checked.map(redrawn)) if (box) box.checked = true;
+  const row = place < 0 ? null : keepPlace(rows, place);
+  if (focused) (redrawn(focused) ?? (row ?? fresh).querySelector(".title"))?.focus({ preventScroll: true });
+}
+
+const redrawn = ({ id }) => document.getElementById(id);
+
+// The row in hand stays where it was, however it now ranks. If it has gone, the next one is in hand. Gives that row.
+function keepPlace(rows, place) {
+  const own = redrawn(rows[place]);
+  const [before, after] = [rows.slice(0, place).reverse(), rows.slice(place + 1)].map((side) => side.map(redrawn).filter(Boolean));
+  if (own && after.length) after[0].before(own);
+  return own ?? after[0] ?? before[0];
 }
 
 function show(page, { force }) {
@@ -61,6 +75,7 @@ function show(page, { force }) {
     replace(part, next);
   }
   if (complete) main.dataset.version = fresh.dataset.version;
+  isPaused = !complete;
   drawnAt = Date.now();
   document.title = page.title;
   document.dispatchEvent(new Event("refreshed"));
@@ -86,8 +101,10 @@ async function poll() {
   const started = Date.now();
   if (!document.hidden) {
     const isLive = await refresh().catch(() => false);
-    if (pulse.classList.contains("lost") === isLive) pulse.textContent = isLive ? "Live" : "Not updating";
-    pulse.classList.toggle("lost", !isLive);
+    const state = !isLive ? "Not updating" : isPaused ? "Paused" : "Live";
+    if (pulse.textContent !== state) pulse.textContent = state;
+    pulse.title = isPaused ? "There is news, which waits while text is selected or a menu is open." : "";
+    pulse.classList.toggle("lost", state !== "Live");
   }
   // A slow server is asked less often.
   setTimeout(poll, Math.max(POLL_MS, 10 * Math.min(Date.now() - started, 3000)));
@@ -100,11 +117,11 @@ function tell(text) {
 async function send(form, body) {
   actions++;
   try {
-    const reply = await get(own("/triage"), { method: "POST", body: new URLSearchParams(body) });
+    const reply = await get(own("/triage"), { method: "POST", body });
     const page = await parse(reply);
     if (!reply.ok) return tell(page.getElementById("problem")?.textContent ?? `That failed: error ${reply.status}.`);
     form.reset();
-    for (const menu of document.querySelectorAll(".menu[open]")) menu.open = false;
+    for (const menu of document.querySelectorAll(".menu[open], .edit[open]")) menu.open = false;
     notice.replaceChildren(...page.getElementById("notice").children);
     show(page, { force: true });
   } catch {
@@ -118,7 +135,16 @@ if (pulse) {
   document.addEventListener("submit", (event) => {
     if (!event.target.matches("[data-triage]")) return;
     event.preventDefault();
-    send(event.target, new FormData(event.target, event.submitter));
+    const form = event.target;
+    const body = new URLSearchParams(new FormData(form, event.submitter));
+    // A double click is one action.
+    if (underWay.has(String(body))) return;
+    underWay.add(String(body));
+    if (form.id === "bulk" && !document.activeElement.closest(".row")) {
+      form.querySelector("[name=ids]:checked")?.closest(".row").querySelector(".title").focus({ preventScroll: true });
+    }
+    // One at a time, or the page of an earlier action could be drawn last.
+    sending = sending.then(() => send(form, body)).finally(() => underWay.delete(String(body)));
   });
   setTimeout(poll, POLL_MS / 2);
 }
