@@ -153,7 +153,7 @@ class Scan:
     def _opening_of(self, start: StartProfile) -> Opening | None:
         """Openings are kept under the run that a log was read as, before it was given to its pod."""
         run = self._read_as.get(start.began.run, start.began.run)
-        return self._openings(replace(start, began=start.began._replace(run=run)))
+        return self._openings(replace(start, began=replace(start.began, run=run)))
 
     def _make_room(self) -> None:
         """Many runs, or very long lines, hold too much even as margins. Then the earliest runs are ended here."""

@@ -16,8 +16,8 @@ _LED_TO = "\n\nThe above exception was the direct cause of the following excepti
 
 def lines_of(incident: Incident) -> list[str]:
     """Gives all that it keeps, the evidence first."""
-    texts = [*(each.text for each in (*incident.evidence, *incident.exceptions)), *incident.symptoms]
-    return list(dict.fromkeys(texts))
+    texts = [line.text for line in incident.evidence] + [raised.text for raised in incident.exceptions]
+    return list(dict.fromkeys([*texts, *incident.symptoms]))
 
 
 def as_log(incident: Incident) -> str:

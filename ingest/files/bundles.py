@@ -33,7 +33,7 @@ _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _HEAD_BYTES = 512
 # The standard library's readers let many of their own errors out when an archive is damaged.
-_DAMAGE = (
+_DAMAGE: tuple[type[Exception], ...] = (
     *(*GZIP_ERRORS, zstd.ZstdError, zlib.error, tarfile.TarError, zipfile.BadZipFile),
     *(struct.error, ValueError, OverflowError, IndexError, RuntimeError),
 )
@@ -163,7 +163,7 @@ class _Bundle:
                 reader.allowance = None
                 self.count_bytes(tar.offset - member.offset - member.size * member.isreg())
                 stream = tar.extractfile(member) if member.isreg() else None
-                yield stream and File(member.name, stream, timestamps.from_number(member.mtime))
+                yield File(member.name, stream, timestamps.from_number(member.mtime)) if stream else None
                 while stream and (unwanted := stream.read(CHUNK_BYTES)):
                     self.count_bytes(len(unwanted))
                 tar.members.clear()  # type: ignore[attr-defined]
@@ -178,7 +178,7 @@ class _Bundle:
 
 
 def _zip_members(file: IO[bytes]) -> Iterator[File | Unread | None]:
-    with _as_bad_input(), zipfile.ZipFile(_ZipSource(file)) as archive:  # type: ignore[call-overload]
+    with _as_bad_input(), zipfile.ZipFile(_ZipSource(file)) as archive:
         for member in archive.infolist():
             name = member.filename.replace("\\", "/")
             if name.endswith("/"):

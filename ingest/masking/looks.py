@@ -15,9 +15,10 @@ _STAND_IN = re.compile(
     rb"|\W*(?:masked|redacted|hidden|filtered|removed|omitted)\W*|[*x.\s-]*|<[^>]*>?|\$\{?[A-Z_]+\}?|\$[({].*|\{.*\}|%s"
 )
 _ERROR = re.compile(
-    rb"(?i)error|exception|fail|invalid|out of|too (?:long|many|large)|exceed|time(?:d )?out|cannot|can't|unable|refused"
-    rb"|denied|forbidden|unauthori[sz]ed|unavailable|unsupported|expected|must |not (?:found|supported|allowed|be )"
-    rb"|no such|no space|no module|killed|cancel|abort|overflow|is empty|closed|missing|mismatch|traceback|bad "
+    rb"(?i)error|exception|fail|invalid|out of|too (?:long|many|large)|exceed|time(?:d )?out|cannot|can't|unable"
+    rb"|refused|denied|forbidden|unauthori[sz]ed|unavailable|unsupported|expected|must "
+    rb"|not (?:found|supported|allowed|be )|no such|no space|no module|killed|cancel|abort"
+    rb"|overflow|is empty|closed|missing|mismatch|traceback|bad "
 )
 
 

@@ -83,8 +83,8 @@ def _is_secret(field: Field, word: str, is_sure: bool, value: Value) -> bool:
     if is_sure or word.endswith(tuple(_PASSWORDS)):
         return looks.is_password(text) or (value.is_quoted and field.tie is Tie.COLON)
     if word in ("token", "secret", "auth", "credential", "creds", *_HEADERS) and field.tie is not Tie.SPACE:
-        return (
-            (looks.is_password(text) and len(text) >= 7 and not _KUBERNETES_NAME.fullmatch(text)) or _is_random(text, 12)
+        return (looks.is_password(text) and len(text) >= 7 and not _KUBERNETES_NAME.fullmatch(text)) or _is_random(
+            text, 12
         )
     return _is_random(text, 12 if len(field.words) > 1 or word in ("sig", "signature") else 16)
 

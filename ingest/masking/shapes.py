@@ -77,8 +77,8 @@ SHAPES = [
     ),
     Shape(
         r"login [^\n]*-p |sshpass -p|mysql\w* [^\n]*-p|redis-cli [^\n]*-a ",
-        rf"(?:login {_WITHIN_COMMAND}(?<= )-p |sshpass -p ?|mysql\w* {_WITHIN_COMMAND}(?<= )-p|redis-cli {_WITHIN_COMMAND}-a )"
-        rf"{_QUOTE}?({_ARGUMENT})",
+        rf"(?:login {_WITHIN_COMMAND}(?<= )-p |sshpass -p ?|mysql\w* {_WITHIN_COMMAND}(?<= )-p"
+        rf"|redis-cli {_WITHIN_COMMAND}-a ){_QUOTE}?({_ARGUMENT})",
     ),
     Shape(r"login [\w.-]{20}", r"login ([\w.-]{20,}+)", looks.is_random),
     Shape(

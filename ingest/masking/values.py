@@ -106,7 +106,7 @@ def _quoted_spans(text: bytes, at: int, line_end: int, is_private: Judge, *, is_
 
 
 def _end_of_quoted(text: bytes, start: int, line_end: int, content: re.Pattern[bytes], closer: bytes) -> int:
-    """A quote that its line leaves open may be one that was cut short, so it takes later lines only if they close it."""
+    """A quote that its line leaves open may have been cut short, so it takes later lines only if they close it."""
     end = _match_end(content, text, start, line_end)
     if end < line_end:
         return end

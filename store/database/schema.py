@@ -14,7 +14,7 @@ from store.alerts import tables as _alert_tables  # noqa: F401 (adds them to the
 from store.baselines import tables as _baseline_tables  # noqa: F401
 from store.database import locks
 from store.database.connection import StoreError
-from store.database.tables import metadata
+from store.database.tables import metadata as metadata
 from store.logs import arrivals as _arrivals_index  # noqa: F401
 from store.outages import tables as _outage_tables  # noqa: F401
 from store.purging import tables as _purge_tables  # noqa: F401

@@ -121,7 +121,12 @@ def list_incidents(
     labelled = [key.label(f"key{n}") for n, key in enumerate(_order_of_groups(sort, order) if collapse else order)]
     matching = sa.select(incidents.c.id, *labelled).where(wanted.condition(scope))
     if collapse:
-        lead_first = [incidents.c.status == "resolved", ties.c.lead_id.is_not(None), urgency(), incidents.c.id]
+        lead_first: list[sa.ColumnElement[Any]] = [
+            incidents.c.status == "resolved",
+            ties.c.lead_id.is_not(None),
+            urgency(),
+            incidents.c.id,
+        ]
         matching = matching.select_from(incidents.outerjoin(ties))
         matching = matching.add_columns(sa.func.row_number().over(partition_by=_ROW, order_by=lead_first).label("nth"))
     ranked = matching.subquery()
@@ -227,8 +232,9 @@ def _order_of_groups(sort: Sort, order: list[sa.ColumnElement[Any]]) -> list[sa.
     foremost: list[sa.ColumnElement[Any]] = [
         sa.func.first_value(key).over(partition_by=_ROW, order_by=order) for key in order
     ]
-    if overall := {"count": sa.func.sum, "first_seen": sa.func.max}.get(sort):
-        foremost[0] = sa.cast(overall(order[0]).over(partition_by=_ROW), sa.BigInteger)
+    if sort in ("count", "first_seen"):
+        overall = sa.func.sum(order[0]) if sort == "count" else sa.func.max(order[0])
+        foremost[0] = sa.cast(overall.over(partition_by=_ROW), sa.BigInteger)
     return foremost
 
 

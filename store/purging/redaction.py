@@ -93,7 +93,7 @@ class _Lines:
 
 def _redacted_chunks(
     connection: sa.Connection, secret: Secret, among: sa.ColumnElement[bool]
-) -> Iterator[tuple[sa.Row[Any], list[str]]]:
+) -> Iterator[tuple[sa.Row[*tuple[Any, ...]], list[str]]]:
     query = sa.select(chunks.c.id, chunks.c.day, chunks.c.run_id, chunks.c.text).where(among)
     if secret.text:
         query = query.where(sa.func.strpos(chunks.c.text, secret.text) > 0)

@@ -19,7 +19,7 @@ class Secret:
         try:
             self._pattern = regex.compile(regex.escape(text) if text else pattern or "")
         except regex.error as error:
-            raise BadInput(f"the pattern is not a regular expression: {error.msg}") from None
+            raise BadInput(f"the pattern is not a regular expression: {error}") from None
         if self._pattern.fullmatch(""):
             raise BadInput("the pattern matches empty text")
         self.text = text

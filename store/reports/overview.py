@@ -149,7 +149,10 @@ def group_totals(
         sa.func.max(column.last_seen),
     )
     rows = connection.execute(query.where(_in_groups(scope, wanted, groups)).group_by(column.group_id))
-    return {str(row[0]): GroupTotals(*row[1:]) for row in rows}
+    return {
+        str(group): GroupTotals(list(ids), workloads, failures, pods, first, last)
+        for group, ids, workloads, failures, pods, first, last in rows
+    }
 
 
 def worst_members(

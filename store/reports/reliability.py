@@ -129,7 +129,7 @@ def _models_served(connection: sa.Connection, scope: Scope) -> dict[tuple[Any, .
     return {_place(row): row.models for row in connection.execute(query)}
 
 
-def _place(row: sa.Row[Any]) -> tuple[Any, ...]:
+def _place(row: sa.Row[*tuple[Any, ...]]) -> tuple[Any, ...]:
     return row.cluster, row.namespace or None, row.workload
 
 

@@ -49,7 +49,11 @@ class Tools:
     ) -> Answer:
         """Lists incidents, the most urgent first. Incidents may be missing if `input` shows unread or dropped lines."""
         names = {"cluster": cluster, "namespace": namespace, "workload": workload, "model": model}
-        kinds = {"status": status or ["open", "acknowledged"], "condition": condition, "severity": severity}
+        kinds: dict[str, object] = {
+            "status": status or ["open", "acknowledged"],
+            "condition": condition,
+            "severity": severity,
+        }
         page = self._get("incidents", **names, **kinds, since=since, q=q, limit=limit, cursor=cursor)
         totals = self._get("status")
         unread = {name: totals[name] for name in ("lines_stored", "lines_pending", "lines_set_aside", "turned_away")}

@@ -43,13 +43,14 @@ def work(settings: Settings, engine: sa.Engine, classifier: Classifier, stop: th
         pause = pause_after(worker.step())
         return 0 if worker.review_due() else pause
 
-    for name, duty in {
+    duties: dict[str, Callable[[], float]] = {
         "Ageing": partial(age, settings, engine),
         "Retention": retain,
         "Alerting": alerting_from(settings, engine),
         "Reloading": reloader.look,
         "Reclassifying": follower.reclassify_one,
-    }.items():
+    }
+    for name, duty in duties.items():
         start_duty(name, duty, stop)
     _repeat("Classifying", classify, stop)
     # What is left stays in the queue for the next worker.

@@ -33,7 +33,9 @@ def test_cutting_and_order_do_not_matter(site, monkeypatch, seed):
     dying = (SAMPLES / "servers" / "triton_healthy.log").read_text().partition("I1225 05:45:39.412755")[0]
     bad = dying + "Warming up the new backend\n" + CRASH * (seed % 2)
     logs = [log(good, -rng.choice([900, 90_000]), OLD), *(log(bad, 60 * life, NEW, life=life) for life in range(3))]
-    pods = [serving(OLD, -90_010, deleted=-2), crashing(NEW, -1, 121, image="vision:2"), replica_set(ONE, 1)][: seed * 2]
+    pods = [serving(OLD, -90_010, deleted=-2), crashing(NEW, -1, 121, image="vision:2"), replica_set(ONE, 1)][
+        : seed * 2
+    ]
     requests = [("/api/v1/ingest/fluent-bit", msgspec.json.encode(part)) for each in logs for _, part in cut(each, rng)]
     requests += [("/api/v1/ingest/kubernetes", msgspec.json.encode(each)) for each in pods]
     deliver(site, requests, rng, monkeypatch)

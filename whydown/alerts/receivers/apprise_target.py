@@ -50,7 +50,8 @@ class AppriseTarget:
 
     def _size(self, text: str) -> int:
         """Gives its length as it will be sent, with the service's escapes."""
-        return plain_text.size(self._service.dialect_convert(convert_between(_TEXT, self._format, text), self._format))
+        converted = convert_between(_TEXT, self._format, text)  # type: ignore[no-untyped-call]
+        return plain_text.size(self._service.dialect_convert(converted, self._format))
 
 
 def _type_of(alert: Alert) -> apprise.NotifyType:

@@ -57,7 +57,7 @@ class Opsgenie:
             notify(service, plain_text.heading(alert, _OPSGENIE_MESSAGE), text, _type_of(alert))
             return
         # Apprise closes only what the same process opened, and not by its alias.
-        address = opsgenie.OPSGENIE_API_LOOKUP[cast("opsgenie.OpsgenieRegion", service.region_name)]
+        address = opsgenie.OPSGENIE_API_LOOKUP[cast("str", service.region_name)]
         Endpoint(f"{address}/{quote(_key_of(alert), safe='')}/close?identifierType=alias", "").post(
             msgspec.json.encode({"source": "whydown", "note": text}), {"Authorization": f"GenieKey {service.apikey}"}
         )
