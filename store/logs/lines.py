@@ -10,10 +10,11 @@ import sqlalchemy as sa
 from ingest.chunk import STREAM_NAMES, workload_of
 from ingest.timestamps import from_datetime, to_datetime
 from store.access.scope import EVERYTHING, Scope
-from store.cursors import decode_cursor, encode_cursor
+from store.cursors import encode_cursor
 from store.database.connection import columns, cursor_of
 from store.database.tables import chunks, runs
 from store.logs.chunks import unpack
+from store.logs.searching import Term
 from store.worker.readings import FAILURES
 from store.worker.runs import Runs, load_runs
 
@@ -31,7 +32,8 @@ class LogFilter:
     container: str | None = None
     since: datetime | None = None
     until: datetime | None = None
-    q: str | None = None
+    terms: Sequence[Term] = ()
+    """A line must match them all."""
 
 
 @dataclass
@@ -50,7 +52,7 @@ class LogLine:
     """Give it as `around` for the lines on both sides."""
 
 
-class _Found(NamedTuple):
+class Found(NamedTuple):
     order_time: int
     run_id: int
     order_offset: int
@@ -59,6 +61,11 @@ class _Found(NamedTuple):
     time: int
     stream: str | None
     text: bytes
+
+    @property
+    def place(self) -> tuple[int, ...]:
+        """Its place in log order."""
+        return self[:5]
 
 
 def list_in_log_order(
@@ -74,52 +81,35 @@ def list_in_log_order(
 
     A run's lines come in their order. Runs take turns a chunk at a time, by the collector's stamps.
     """
-    conditions = _conditions(scope, wanted) + ([] if last_chunk is None else [chunks.c.id <= _big(last_chunk)])
-    found, more = _page(_walk(connection, conditions, wanted, after, backwards), limit)
-    return _describe(connection, found), found[-1][:5] if more else ()
+    conditions = run_conditions(scope, wanted) + ([] if last_chunk is None else [chunks.c.id <= _big(last_chunk)])
+    found, more = _page(walk(connection, conditions, wanted, after, backwards), limit)
+    return describe(connection, found), found[-1].place if more else ()
 
 
 def list_arrivals(
     connection: sa.Connection, scope: Scope, wanted: LogFilter, limit: int, after: tuple[int, ...], last_chunk: int
 ) -> tuple[list[LogLine], tuple[int, ...]]:
     """The same in the order of arrival, where a place is a chunk's id and a line's offset."""
-    conditions = [*_conditions(scope, wanted), chunks.c.id <= _big(last_chunk)]
-    found, more = _page(_walk(connection, conditions, wanted, after, False, _ORDER[-1:]), limit)
-    return _describe(connection, found), (found[-1][3:5] if found else after) if more else ()
+    conditions = [*run_conditions(scope, wanted), chunks.c.id <= _big(last_chunk)]
+    found, more = _page(walk(connection, conditions, wanted, after, False, _ORDER[-1:]), limit)
+    return describe(connection, found), (found[-1][3:5] if found else after) if more else ()
 
 
-def lines_around(connection: sa.Connection, scope: Scope, position: str, limit: int = 200) -> tuple[list[LogLine], int]:
-    """Gives lines of one run, and the index among them of the one at `position`."""
-    time, run_id, order_time, order_offset, chunk_id, offset = decode_cursor("line", position, 6)
-    in_run = [chunks.c.run_id == run_id, *_conditions(scope, LogFilter())]
-    place: tuple[int, ...] = (order_time, run_id, order_offset, chunk_id, offset)
-    if not chunk_id:  # A silent death has no line, so the last that was logged before it stands for it.
-        last = (
-            _take(_walk(connection, in_run, LogFilter(until=to_datetime(time)), None, True), 1)
-            if 0 < time < 2**55
-            else []
-        )
-        place = last[0][:5] if last else place
-    before = _take(_walk(connection, in_run, LogFilter(), place, True), limit // 2)
-    after = _take(_walk(connection, in_run, LogFilter(), (*place[:4], place[4] - 1), False), limit - len(before))
-    return _describe(connection, [*reversed(before), *after]), len(before)
-
-
-def _conditions(scope: Scope, wanted: LogFilter) -> list[sa.ColumnElement[bool]]:
+def run_conditions(scope: Scope, wanted: LogFilter) -> list[sa.ColumnElement[bool]]:
     named = [runs.c[name] == value for name in _NAMES if (value := getattr(wanted, name)) is not None]
     if not named and scope == EVERYTHING:
         return []
     return [chunks.c.run_id.in_(sa.select(runs.c.id).where(*named, scope.of(runs)))]
 
 
-def _walk(
+def walk(
     connection: sa.Connection,
     conditions: list[sa.ColumnElement[bool]],
     wanted: LogFilter,
     after: Sequence[int] | None,
     backwards: bool,
     order: Sequence[sa.ColumnElement[int]] = _ORDER,
-) -> Iterator[_Found]:
+) -> Iterator[Found]:
     """`after` is a value for each column of `order`, and then a line's offset."""
     since, until = (from_datetime(moment) if moment else None for moment in (wanted.since, wanted.until))
     query = sa.select(*_ORDER, chunks.c.text, chunks.c.times, chunks.c.streams).where(*conditions)
@@ -134,12 +124,13 @@ def _walk(
         query = query.where(place <= start if backwards else place >= start)
     # OFFSET keeps the search outside the sort, so that a chunk is unpacked only when its turn comes.
     ordered = query.order_by(*(column.desc() if backwards else column for column in order)).offset(0).subquery()
-    needle = (wanted.q or "").encode().lower()
     outer = sa.select(*list(ordered.c)[:4], sa.func.textsend(ordered.c.text), ordered.c.times, ordered.c.streams)
-    if needle:
-        outer = outer.where(sa.func.strpos(sa.func.lower(ordered.c.text.collate("C")), needle.decode()) > 0)
+    outer = outer.where(*(term.may_be_in(ordered.c.run_id, ordered.c.text) for term in wanted.terms))
     with connection.execute(outer, execution_options={"stream_results": True, "max_row_buffer": 32}) as rows:
         for *key, text, packed_times, streams in rows:
+            sought = [term for term in wanted.terms if key[1] not in term.runs]
+            if not all(term.is_in(text) for term in sought):
+                continue
             texts, times = text.split(b"\n"), unpack(packed_times)
             offsets = range(len(times))
             if after and key[-len(order) :] == list(after[:-1]):
@@ -148,20 +139,20 @@ def _walk(
                 time = times[offset]
                 if (since is not None and time < max(since, 1)) or (until is not None and not 0 < time <= until):
                     continue
-                if not needle or needle in texts[offset].lower():
+                if not sought or all(term.is_in(texts[offset]) for term in sought):
                     stream = STREAM_NAMES.get(streams[offset]) if streams else None
-                    yield _Found(key[0], key[1], key[2], key[3], offset, time, stream, texts[offset])
+                    yield Found(key[0], key[1], key[2], key[3], offset, time, stream, texts[offset])
 
 
-def _page(lines: Iterator[_Found], limit: int) -> tuple[list[_Found], bool]:
+def _page(lines: Iterator[Found], limit: int) -> tuple[list[Found], bool]:
     """Also says whether there may be more."""
-    found = _take(lines, limit + 1)
+    found = take(lines, limit + 1)
     return found[:limit], len(found) > limit or sum(len(line.text) for line in found) > _PAGE_BYTES
 
 
-def _take(lines: Any, limit: int) -> list[_Found]:
+def take(lines: Any, limit: int) -> list[Found]:
     """Closes the generator, and with it the database's cursor."""
-    found: list[_Found] = []
+    found: list[Found] = []
     size = 0
     try:
         while len(found) < limit and size <= _PAGE_BYTES and (line := next(lines, None)):
@@ -172,7 +163,7 @@ def _take(lines: Any, limit: int) -> list[_Found]:
     return found
 
 
-def _describe(connection: sa.Connection, found: list[_Found]) -> list[LogLine]:
+def describe(connection: sa.Connection, found: list[Found]) -> list[LogLine]:
     known = load_runs(connection, {line.run_id for line in found})
     marked = _incident_lines(connection, found, known)
     lines = []
@@ -196,7 +187,7 @@ def _describe(connection: sa.Connection, found: list[_Found]) -> list[LogLine]:
     return lines
 
 
-def _incident_lines(connection: sa.Connection, found: list[_Found], known: Runs) -> dict[tuple[int, int], str]:
+def _incident_lines(connection: sa.Connection, found: list[Found], known: Runs) -> dict[tuple[int, int], str]:
     shown = {(line.run_id, line.chunk_id, *workload_of(*known[line.run_id])) for line in found}
     if not shown:
         return {}

@@ -1,6 +1,7 @@
 """The templates' filters."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import groupby
 from typing import Literal
@@ -9,9 +10,11 @@ from markupsafe import Markup, escape
 
 from classifier.incidents import wording
 from classifier.incidents.incident import Incident, StackFrame
+from store.access.tokens import Caller
 from store.incidents.stored import StoredIncident
 
 _LINE_CHARS = 4000
+_BEFORE_HIT = 200
 _NEW_FOR = timedelta(days=1)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 # Controls that would hide text, or reorder what stands beside it.
@@ -60,16 +63,32 @@ def compact(count: int) -> str:
     return f"{count:,}"
 
 
-def log_text(text: str, found: str | None = None) -> Markup:
-    """Shows a line as a terminal would, cut if it is huge, with what was searched for marked."""
-    shown = _INVISIBLE.sub("\ufffd", _COLOUR.sub("", text[:_LINE_CHARS]).rstrip("\r"))
-    parts = re.split(f"({re.escape(found)})", shown, flags=re.IGNORECASE) if found else [shown]
+def log_text(text: str, terms: Sequence[str] = ()) -> Markup:
+    """Shows a line as a terminal would, with what was searched for marked. A huge one is cut around its first hit."""
+    whole = _COLOUR.sub("", text).rstrip("\r")
+    sought = re.compile(f"({'|'.join(map(re.escape, terms))})", re.IGNORECASE) if terms else None
+    hit = sought and sought.search(whole)
+    start = hit.start() - _BEFORE_HIT if hit and hit.end() > _LINE_CHARS else 0
+    shown = _INVISIBLE.sub("\ufffd", whole[start : start + _LINE_CHARS])
+    parts = sought.split(shown) if sought else [shown]
     html = Markup().join(
         Markup("<mark>{}</mark>").format(part) if n % 2 else escape(part) for n, part in enumerate(parts)
     )
-    if len(text) > _LINE_CHARS:
-        html += Markup('<span class="quiet"> … {:,} more characters</span>').format(len(text) - _LINE_CHARS)
+    if start:
+        html = Markup('<span class="quiet">{:,} characters … </span>').format(start) + html
+    if (more := len(whole) - start - _LINE_CHARS) > 0:
+        html += Markup('<span class="quiet"> … {:,} more characters</span>').format(more)
     return html
+
+
+def limits(caller: Caller) -> str:
+    """Names the namespaces and the cluster that the caller's token is limited to."""
+    scope = caller.scope
+    return " in ".join(filter(None, [", ".join(scope.namespaces), scope.cluster and f"cluster {scope.cluster}"]))
+
+
+def within(caller: Caller) -> str:
+    return f" in {limits(caller)}" if limits(caller) else ""
 
 
 def first_sentence(text: str) -> str:

@@ -9,6 +9,7 @@ from fastapi import Request
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, model_validator
 
+from ingest.chunk import NODE_PREFIX
 from web.parameters import Moment, Name
 from web.prefix import prefix_of
 
@@ -44,6 +45,14 @@ class Selection(Fields):
     since: Moment | None = None
     until: Moment | None = None
     cursor: Name | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_place_split(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """Takes a workload as the pages print it, with its namespace."""
+        namespace, slash, name = (workload := str(values.get("workload", "")).strip()).partition("/")
+        is_place = slash and not workload.startswith(NODE_PREFIX)
+        return values | {"namespace": namespace, "workload": name} if is_place else values
 
     @property
     def start(self) -> datetime | None:

@@ -35,6 +35,8 @@ _templates.filters.update(
     tone=formats.tone,
     compact=formats.compact,
     log_text=formats.log_text,
+    limits=formats.limits,
+    within=formats.within,
     sentence=formats.sentence,
     first_sentence=formats.first_sentence,
     frame_runs=formats.frame_runs,

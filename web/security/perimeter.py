@@ -36,8 +36,9 @@ class Perimeter:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                caching = [] if scope["path"].startswith("/static/") else [(b"cache-control", b"no-store")]
-                message["headers"] = [*message.get("headers", ()), *_HEADERS, *caching]
+                own = message.get("headers", ())
+                may_be_kept = scope["path"].startswith("/static/") or b"cache-control" in dict(own)
+                message["headers"] = [*own, *_HEADERS, *([] if may_be_kept else [(b"cache-control", b"no-store")])]
             await send(message)
 
         refusal = self._refusal(scope) if scope["type"] == "http" and scope["path"] not in PROBES else None

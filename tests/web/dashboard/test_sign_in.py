@@ -1,7 +1,12 @@
 """Who sees what, and who may do what."""
 
-import pytest
+import re
 
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.nginx import nginx
+from tests.support.sites import free_port
 from tests.web.dashboard.support import BROWSER, missing, page, submit, titles, words
 from web.security.access import SESSION_COOKIE
 
@@ -86,3 +91,60 @@ def test_a_limited_token_sees_nothing_of_another_namespace(site, locked):
     page(locked, f"/incidents/{theirs[0]['id']}", 404)
     submit(locked, "/triage", ids=f"group-{group}", action="resolve")
     assert {each["status"] for each in site.incidents(namespace="hidden-space")} == {"open"}
+
+
+def test_signing_in_again_ends_the_earlier_session(locked):
+    submit(locked, "/login", token=READER)
+    earlier = locked.http.cookies[SESSION_COOKIE]
+    submit(locked, "/login", token=TRIAGER)
+    submit(locked, "/logout")
+    assert locked.http.get("/", headers={"Cookie": f"{SESSION_COOKIE}={earlier}"}).status_code == 401
+
+
+def test_a_limited_token_is_told_its_limits_and_given_a_command_that_it_may_run(site, locked):
+    site.send(missing("cv2"), namespace="other")
+    submit(locked, "/login", token=TEAM)
+    shown = words(page(locked, "/"))
+    assert "Only ml" in shown and "No logs in ml yet" in shown and "The server may hold other logs" in shown
+    assert "No logs in ml yet" in words(page(locked, "/logs"))
+    address = re.search(r"'(http\S*/ingest/text\S*)'", shown)[1]
+    assert locked.http.post(address, content="hello", headers={"Authorization": f"Bearer {TEAM}"}).status_code == 200
+
+
+def test_a_browser_signs_in_and_out_over_tls(serve, browser, certificate):
+    server = serve("--tls-cert", certificate[0], "--tls-key", certificate[1], WHYDOWN_TOKENS=TOKENS)
+    with browser.new_context(base_url=f"https://localhost:{server.port}", ignore_https_errors=True) as context:
+        tab = context.new_page()
+        tab.goto("/logs")
+        tab.get_by_label("Access token").fill(READER)
+        tab.get_by_role("button", name="Sign in").click()
+        expect(tab.locator("h1")).to_have_text("Logs")
+        assert [(cookie["secure"], cookie["httpOnly"]) for cookie in context.cookies()] == [(True, True)]
+        tab.get_by_role("button", name="Sign out").click()
+        expect(tab.locator("h1")).to_have_text("Sign in")
+        assert not context.cookies()
+
+
+def test_a_user_whom_nginx_signed_in_triages_under_their_own_name(serve, browser, certificate, tmp_path):
+    port = free_port()
+    address = f"https://localhost:{port}"
+    trust = {"WHYDOWN_PROXY_HEADER": "X-User", "WHYDOWN_PROXY_ADDRESSES": "127.0.0.1", "WHYDOWN_PUBLIC_URL": address}
+    server = serve(token=TEAM, WHYDOWN_TOKENS=TOKENS, **trust)
+    server.send(missing("cv2"))
+    (incident,) = server.incidents()
+    (tmp_path / "users").write_text("on-call:{PLAIN}letmein\n")
+    location = f"""location ~ ^/ {{
+        auth_basic whydown; auth_basic_user_file {tmp_path / "users"}; proxy_pass {server.url};
+        proxy_set_header X-User $remote_user; proxy_set_header Authorization "";
+    }}"""
+    options = {"base_url": address, "ignore_https_errors": True, "extra_http_headers": {"X-User": "forged"}}
+    with nginx(tmp_path, port, location, certificate):
+        with browser.new_context(**options) as stranger:
+            assert stranger.request.get("/").status == 401
+        with browser.new_context(**options, http_credentials={"username": "on-call", "password": "letmein"}) as user:
+            tab = user.new_page()
+            tab.goto(f"/incidents/{incident['id']}")
+            tab.get_by_role("button", name="Acknowledge").click()
+            expect(tab.get_by_role("button", name="Undo")).to_be_visible()
+    history = server.get(f"incidents/{incident['id']}/history")["history"]
+    assert [each["actor"] for each in history if each["action"] == "acknowledged"] == ["on-call"]

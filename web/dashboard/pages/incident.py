@@ -12,7 +12,7 @@ from store.incidents import search
 from store.incidents.failures import latest_times, list_failures
 from store.incidents.search import IncidentFilter
 from store.incidents.stored import StoredIncident
-from store.logs.lines import lines_around
+from store.logs.context import Context, context_of
 from store.reports import overview
 from web.dashboard.links import Fields, public_address
 from web.dashboard.markup import as_markdown
@@ -48,7 +48,7 @@ def incident_page(
         charted = latest_times(connection, incident, _CHARTED_FAILURES)
         listed = list_failures(connection, incident, _LISTED_FAILURES, query.cursor)
         position = query.around or next((failure.position for failure in listed.failures), None)
-        lines, focus = lines_around(connection, scope, position, _LINES_AROUND) if position else ([], 0)
+        context = context_of(connection, scope, position, _LINES_AROUND) if position else Context()
         in_workload = IncidentFilter(incident.cluster, incident.namespace or "", incident.workload)
         in_group = IncidentFilter(group=incident.group) if incident.group_size > 1 else None
         related = {
@@ -72,8 +72,7 @@ def incident_page(
         failures=listed,
         paged=query.cursor,
         position=position,
-        lines=lines,
-        focus=focus,
+        context=context,
         period=period,
         rate=period and wording.rate(period),
         causes=app.classifier.catalog.causes,

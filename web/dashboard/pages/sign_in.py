@@ -25,6 +25,8 @@ def login_page(request: Request, app: App, next: str = "/") -> Response:
 def log_in(request: Request, app: App, token: Field = "", next: Field = "/") -> Response:
     if not (session := app.access.sign_in(token)):
         return render(request, None, "login.html", 401, next=local(next), refused=True)
+    if earlier := request.cookies.get(SESSION_COOKIE):
+        app.access.sign_out(earlier)
     response = see_other(next)
     response.set_cookie(
         SESSION_COOKIE,

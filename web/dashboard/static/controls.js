@@ -54,6 +54,16 @@ sessionStorage.removeItem("filter");
 
 const dropZone = document.querySelector("[data-drop]");
 if (dropZone) {
+  // Going back restores the chosen file, which would then be sent again with whatever is pasted next.
+  addEventListener("pageshow", () => (dropZone.file.value = ""));
+  dropZone.addEventListener("submit", (event) => {
+    const size = [...dropZone.file.files].reduce((sum, file) => sum + file.size, dropZone.log.value.length);
+    const isTooLarge = size > dropZone.dataset.mostBytes;
+    dropZone.querySelector("[role=alert]").hidden = !isTooLarge;
+    if (!isTooLarge) return;
+    event.preventDefault();
+    dropZone.file.value = "";
+  });
   for (const type of ["dragover", "dragleave", "drop"]) {
     document.addEventListener(type, (event) => {
       if (!event.dataTransfer.types.includes("Files")) return;

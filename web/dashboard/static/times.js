@@ -40,11 +40,32 @@ function show() {
   button.textContent = inUtc ? "UTC" : "Local time";
 }
 
+// From and To are shown and typed in the zone of the lines beside them. The server takes UTC, kept in `data-utc`.
+const fields = document.querySelectorAll("input[type=datetime-local]");
+const plain = (date) => date.toISOString().slice(0, 19);
+
+function showFields() {
+  for (const field of fields) {
+    const date = new Date(`${field.dataset.utc}Z`);
+    field.value = field.dataset.utc && plain(inUtc ? date : new Date(date - date.getTimezoneOffset() * 60_000));
+  }
+  for (const label of document.querySelectorAll("[data-zone]")) label.textContent = inUtc ? "UTC" : "local time";
+}
+
+for (const field of fields) {
+  const typed = () => field.value && plain(new Date(field.value + (inUtc ? "Z" : "")));
+  field.dataset.utc = field.defaultValue;
+  field.addEventListener("change", () => (field.dataset.utc = typed()));
+  field.form.addEventListener("formdata", ({ formData }) => formData.set(field.name, typed()));
+}
+
 button.addEventListener("click", () => {
   inUtc = !inUtc;
   preferences.set("zone", inUtc ? "utc" : "local");
   show();
+  showFields();
 });
 document.addEventListener("refreshed", show);
 setInterval(show, 20_000);
 show();
+showFields();
