@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from bench import bulk, diagnose, growth, history, latency, queries, scans, trickle, week
+from bench import bulk, crowding, diagnose, growth, history, latency, queries, scans, trickle, week, workers
 from bench.rig import Rig
 from store.embedded import embedded_postgres
 
@@ -15,6 +15,7 @@ CASES = {
     for case in (
         *(bulk.bulk, bulk.fluent_bit, scans.large, scans.storm, scans.small, diagnose.diagnose),
         *(trickle.trickle, latency.latency, queries.queries, growth.growth, history.history, week.week),
+        *(workers.workers, workers.killed_workers, workers.taking, crowding.crowding),
     )
 }
 

@@ -45,9 +45,9 @@ class Rig:
                 admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
     @contextlib.contextmanager
-    def server(self, **env: str) -> Iterator["Server"]:
+    def server(self, *, worker: bool = True, **env: str) -> Iterator["Server"]:
         with self.database() as url:
-            server = Server(url, self.folder, env)
+            server = Server(url, self.folder, env, worker)
             try:
                 server.warm_up()
                 yield server
@@ -61,12 +61,14 @@ class Rig:
 
 
 class Server:
-    def __init__(self, database_url: str, folder: Path, env: dict[str, str]) -> None:
+    def __init__(self, database_url: str, folder: Path, env: dict[str, str], worker: bool) -> None:
         with socket.create_server(("127.0.0.1", 0)) as listener:
             self.port = listener.getsockname()[1]
         self.database_url = database_url
         environment = {**os.environ, **env, "WHYDOWN_DATABASE_URL": database_url, "WHYDOWN_LOG_LEVEL": "warning"}
-        self.process = psutil.Popen([*WHYDOWN, "serve", "--port", str(self.port)], env=environment, cwd=folder)
+        command = [*WHYDOWN, "serve", "--port", str(self.port), *["--no-worker"] * (not worker)]
+        self.process = psutil.Popen(command, env=environment, cwd=folder)
+        self._has_worker = worker
         self._warm_lines = 0
 
     def warm_up(self) -> None:
@@ -77,7 +79,8 @@ class Server:
                 self.send([Request(line, "", 1)], "warm-up")
                 break
             time.sleep(0.1)
-        self.settle()
+        if self._has_worker:
+            self.settle()
         self._warm_lines = 1
 
     def fetch(self, path: str) -> bytes:

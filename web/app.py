@@ -13,6 +13,7 @@ from web.assistants import route as mcp
 from web.parameters import no_unknown_parameters
 from web.prefix import UnderPrefix, prefix_of
 from web.problems import EXPECTED, problem_of, problem_response
+from web.reads import ReadGate
 from web.receiving import census, ingest, kubernetes, loki, otlp
 from web.receiving import services as service_lists
 from web.receiving.bodies import BodyLimits
@@ -55,6 +56,7 @@ def create_app(services: Services, *, checks_host: bool = True, hosts: Collectio
     def guarded(app: ASGIApp) -> ASGIApp:
         return Perimeter(BodyLimits(app), checks_host=checks_host, hosts=hosts, public_url=services.public_url)
 
+    app.add_middleware(ReadGate)
     app.add_middleware(guarded)
     app.add_middleware(UnderPrefix, prefix=prefix_of(services.public_url))
     app.shortcut = guarded(fluent_bit_route(_answer_error))

@@ -1,5 +1,6 @@
 """The probes, and the metrics."""
 
+import asyncio
 from collections.abc import Iterable, Iterator, Sequence
 
 from fastapi import APIRouter, Response
@@ -23,10 +24,15 @@ async def is_alive() -> str:
 
 
 @router.get("/readyz")
-def is_ready(app: App) -> str:
+async def is_ready(app: App) -> str:
     """Answers 503 while the database cannot be reached."""
-    with app.engine.connect() as connection:
-        connection.exec_driver_sql("SELECT FROM queue LIMIT 0")
+
+    def ask() -> None:
+        with app.intake.engine.connect() as connection:
+            connection.exec_driver_sql("SELECT FROM queue LIMIT 0")
+
+    # Not in the threads that the pages use.
+    await asyncio.to_thread(ask)
     return "ok\n"
 
 

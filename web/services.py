@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from fastapi import Depends, Request
 
 from classifier.classifier import Classifier
+from web.reads import until_given_up
 from web.receiving.intake import Intake
 from web.security.access import Access
 
@@ -28,7 +29,7 @@ class Services:
     @contextlib.contextmanager
     def transaction(self) -> Iterator[sa.Connection]:
         """Blocks, so use it in a route that is not `async`."""
-        with self.engine.begin() as connection:
+        with self.engine.begin() as connection, until_given_up(connection):
             connection.exec_driver_sql("SET LOCAL statement_timeout = '30s'; SET LOCAL TIME ZONE 'UTC'")
             yield connection
 

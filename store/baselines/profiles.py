@@ -20,7 +20,7 @@ _PROFILES = msgspec.msgpack.Decoder(Profiles)
 
 
 class Baselines:
-    """Lasts for one transaction, in which the caller holds the workload's lane."""
+    """Lasts for one transaction, in which the caller holds the workload or its lane."""
 
     def __init__(self, connection: sa.Connection, workload: Workload) -> None:
         self._connection, self._workload = connection, workload

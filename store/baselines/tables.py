@@ -1,4 +1,4 @@
-"""The tables of baselines. The worker writes them, under the lock of a lane."""
+"""The tables of baselines. The worker writes them, under the lock of a workload."""
 
 import sqlalchemy as sa
 

@@ -1,7 +1,9 @@
 """Connects to Postgres."""
 
 import contextlib
+import os
 import re
+import socket
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, cast
 
@@ -56,6 +58,13 @@ def create_engine(url: str | sa.URL) -> sa.Engine:
     sa.event.listen(engine, "connect", _ask_for_keepalives)
     sa.event.listen(engine, "handle_error", _give_up_if_stuck)
     return engine
+
+
+def with_own_connections(engine: sa.Engine) -> sa.Engine:
+    """Gives an engine for the same database, which no user of the first can leave without a connection."""
+    other = sa.Engine(engine.pool.recreate(), engine.dialect, engine.url, hide_parameters=True)
+    sa.event.listen(engine, "engine_disposed", lambda _: other.dispose())
+    return other
 
 
 def _read_url(url: str | sa.URL) -> tuple[sa.URL, dict[str, Any]]:
@@ -113,6 +122,15 @@ def confirmed_transaction(engine: sa.Engine) -> Iterator[sa.Connection]:
             driver.remove_notice_handler(listen)
     if warnings:
         raise psycopg.OperationalError(warnings[0])
+
+
+def break_off(connection: sa.Connection) -> None:
+    """Cancels, from another thread, the query that is running and any that would follow."""
+    with contextlib.suppress(psycopg.Error, sa.exc.SQLAlchemyError, OSError):
+        driver = _driver_of(connection)
+        with socket.socket(fileno=os.dup(driver.fileno())) as own:
+            driver.cancel_safe(timeout=5)
+            own.shutdown(socket.SHUT_RDWR)
 
 
 def cursor_of(connection: sa.Connection) -> psycopg.Cursor[tuple[Any, ...]]:

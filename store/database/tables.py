@@ -94,6 +94,8 @@ queue = sa.Table(
     *_required(sa.Integer, "lane", "count", "bytes"),
     *_required(sa.Text, "workload"),
     *_required(sa.LargeBinary, "origin"),
+    sa.Index("queue_by_workload", "lane", "workload", "chunk_id"),
+    sa.Index("queue_by_run", "run_id", "chunk_id"),
 )
 
 turned_away = sa.Table(
@@ -106,7 +108,7 @@ turned_away = sa.Table(
     _now("last_at"),
 )
 
-# Written by the worker, under the lock of a lane.
+# Written by the worker, under the lock of a workload.
 
 run_states = sa.Table(
     "run_states",

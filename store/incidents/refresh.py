@@ -42,7 +42,7 @@ def refresh(
     renamed: Mapping[Workload, Workload] | None = None,
     lines: Mapping[Workload, int] | None = None,
 ) -> None:
-    """The caller holds the workloads' lanes.
+    """The caller holds the workloads, or their lanes.
 
     `moves` and `renamed` say where failures went, so that ids follow them. `lines` is how many each has gained.
     """

@@ -15,6 +15,7 @@ from ingest.chunk import Workload, workload_of
 from ingest.collectors.kubernetes import KUBERNETES_PREFIX
 from ingest.timestamps import MINUTE
 from store.baselines.openings import outdate_openings
+from store.database import locks
 from store.incidents.succession import Moves, moves_in
 from store.worker import runs as run_store
 from store.worker import volumes
@@ -22,7 +23,7 @@ from store.worker.collectors import note_collectors
 from store.worker.origins import correct_origins
 from store.worker.pods import PodKey, note_changes
 from store.worker.queue import Task
-from store.worker.readings import Outcome
+from store.worker.readings import Read, store_readings
 from store.worker.runs import Bookmark, Runs
 from store.worker.span import Span
 from store.worker.traffic import add_traffic
@@ -56,17 +57,28 @@ def read_batch(connection: sa.Connection, tasks: list[Task], windows: Windows, c
     corrected = correct_origins(connection, by_run, runs, first_seen)
     ended = {key: bookmark.ended for key, bookmark in bookmarks.items() if runs[key][0].pod}
     sifted = windows.sifted(connection, [(task.run_id, task.place) for task in tasks], runs)
-    rows = load_workloads(connection, {workload_of(*runs[run_id]) for run_id in by_run})
+    parts = {
+        run_id: [(task, sifted[task.place.id]) for task in own if task.place.id in sifted]
+        for run_id, own in by_run.items()
+    }
+    reads: dict[int, list[Read]] = {}
+    for run_id, own_parts in parts.items():
+        bookmark = bookmarks.setdefault(run_id, Bookmark())
+        loud = {task.place: task.lines for task, part in own_parts if _advance(bookmark, task, part, catalog)}
+        reads[run_id] = list(windows.read_around(connection, run_id, loud, runs))
+    traffic = {run_id: [beat for _, part in own for beat in beats_in(part)] for run_id, own in parts.items()}
 
+    # That was the costly part, which other workers do meanwhile for the workloads' other pods.
+    locks.take(
+        connection, *map(locks.of_workload, {*(workload_of(*run) for run in runs.values()), *corrected.values()})
+    )
+    rows = load_workloads(connection, {workload_of(*runs[run_id]) for run_id in by_run})
     news = News()
-    traffic: dict[int, list[Beat]] = {}
     with_traffic: set[Workload] = set()
     for run_id, own in by_run.items():
         workload, pod = workload_of(*runs[run_id]), runs[run_id][0].pod
-        bookmark, row = bookmarks.setdefault(run_id, Bookmark()), rows[workload]
-        parts = [(task, sifted[task.place.id]) for task in own if task.place.id in sifted]
-        loud = {task.place: task.lines for task, part in parts if _advance(bookmark, task, part, catalog)}
-        outcome = windows.read_around(connection, run_id, loud, runs) if loud else Outcome()
+        bookmark, row = bookmarks[run_id], rows[workload]
+        outcome = store_readings(connection, run_id, reads[run_id])
         # A chunk that is stored but still queued may turn out not to be the next one.
         bookmark.open_ended |= outcome.open_ended or outcome.reached > bookmark.last
         bookmark.reaches = outcome.span.last
@@ -76,8 +88,7 @@ def read_batch(connection: sa.Connection, tasks: list[Task], windows: Windows, c
             news.note(workload, pod, *outcome.span)
         if run_id in first_seen or row.awaits_lines or row.ungrouped:
             news.note(workload, pod, bookmark.ended)
-        if beats := [beat for _, part in parts for beat in beats_in(part)]:
-            traffic[run_id] = beats
+        if beats := traffic[run_id]:
             urgent = not row.due_at or any(beat.kind == "stuck" for beat in beats)
             news.note(workload, pod, *(time for beat in beats for time in (beat.first, beat.last)), urgent=urgent)
             if row.awaits_traffic or any(_is_overdue(beat, bookmark, row) for beat in beats):

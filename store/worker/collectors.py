@@ -52,7 +52,7 @@ def note_collectors(connection: sa.Connection, tasks: Iterable[Task], runs: Runs
                 resumed = CASE WHEN {_AFTER_A_GAP} THEN excluded.resumed ELSE collectors.resumed END,
                 stamp_before_gap = CASE WHEN {_AFTER_A_GAP} THEN collectors.stamp ELSE collectors.stamp_before_gap END
             """,
-            columns((*key, to_datetime(last), stamp) for key, (last, stamp) in collectors.items()),
+            columns((*key, to_datetime(last), stamp) for key, (last, stamp) in sorted(collectors.items())),
         )
 
 

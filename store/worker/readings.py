@@ -2,10 +2,11 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import accumulate
+from typing import NamedTuple
 
 import msgspec
 import sqlalchemy as sa
@@ -23,6 +24,7 @@ from store.worker.runs import MARKS, TALLY
 from store.worker.span import Span
 
 TallyKey = tuple[str, int, int]
+ReadChunk = tuple[Place, Chunk, Reading]
 _PackKey = tuple[int, str, int, int]
 _MarksRow = tuple[int, bytes, int]
 _Part = tuple[Tally, int]
@@ -52,7 +54,26 @@ class Outcome:
     """The last chunk that was looked at."""
 
 
-def replace_readings(connection: sa.Connection, run_id: int, read: Sequence[tuple[Place, Chunk, Reading]]) -> Outcome:
+class Read(NamedTuple):
+    chunks: list[ReadChunk]
+    reached: Place
+    """The last chunk that was looked at."""
+
+
+def store_readings(connection: sa.Connection, run_id: int, reads: Iterable[Read]) -> Outcome:
+    total = Outcome()
+    for chunks, reached in reads:
+        total.reached = reached
+        if chunks:
+            outcome = _replace_readings(connection, run_id, chunks)
+            total.open_ended |= outcome.open_ended
+            total.changed |= outcome.changed
+            total.moves += outcome.moves
+            total.span = total.span.including(*outcome.span)
+    return total
+
+
+def _replace_readings(connection: sa.Connection, run_id: int, read: Sequence[ReadChunk]) -> Outcome:
     """Takes consecutive chunks of one run. Only what differs from the stored reading is written."""
     cursor = cursor_of(connection)
     chunks = {place.id: chunk for place, chunk, _ in read}

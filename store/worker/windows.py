@@ -13,7 +13,7 @@ from classifier.reading.reach import GAP, MARGIN, margin
 from classifier.reading.read import read
 from store.database.connection import cursor_of
 from store.logs.chunks import BEFORE_ALL, Located, Place, load_chunks, neighbours
-from store.worker.readings import Outcome, replace_readings
+from store.worker.readings import Outcome, Read, ReadChunk, store_readings
 from store.worker.runs import Runs
 from store.worker.set_aside import set_aside
 
@@ -49,25 +49,19 @@ class Windows:
             self._cached_bytes -= len(self._cache.popitem(last=False)[1].chunk.text) + _CHUNK_OVERHEAD_BYTES
         return found
 
-    def read_around(self, connection: sa.Connection, run_id: int, new: dict[Place, int], runs: Runs) -> Outcome:
-        """Takes the new chunks' places and sizes."""
-        total = Outcome()
+    def read_around(self, connection: sa.Connection, run_id: int, new: dict[Place, int], runs: Runs) -> Iterator[Read]:
+        """Takes the new chunks' places and sizes. It stores no reading, so it needs no workload's lock."""
         for affected_after, context_after in _stretches(connection, run_id, new):
             affected_before, context_before = self._before(connection, run_id, affected_after[0].place, runs)
             wanted = [chunk.place for chunk in (*reversed(affected_before), *affected_after)]
             places = [*_places(context_before)[::-1], *wanted, *_places(context_after)]
-            outcome = self._read(connection, run_id, places, set(wanted), set(new), runs)
-            total.open_ended |= outcome.open_ended
-            total.reached = places[-1]
-            total.changed |= outcome.changed
-            total.moves += outcome.moves
-            total.span = total.span.including(*outcome.span)
-        return total
+            yield Read(self._read(connection, run_id, places, set(wanted), set(new), runs), reached=places[-1])
 
     def read_whole(self, connection: sa.Connection, run_id: int, runs: Runs) -> Outcome:
         cursor_of(connection).execute("DELETE FROM set_aside WHERE run_id = %s", [run_id])
         every = neighbours(connection, run_id, BEFORE_ALL, forwards=True)
-        return self.read_around(connection, run_id, {chunk.place: chunk.count for chunk in every}, runs)
+        sizes = {chunk.place: chunk.count for chunk in every}
+        return store_readings(connection, run_id, self.read_around(connection, run_id, sizes, runs))
 
     def already_taken(self, connection: sa.Connection, run_id: int, runs: Runs) -> Iterator[Sifted]:
         """Gives the stored chunks of a run that are no longer in the queue."""
@@ -109,7 +103,7 @@ class Windows:
         wanted: set[Place],
         new: set[Place],
         runs: Runs,
-    ) -> Outcome:
+    ) -> list[ReadChunk]:
         cursor = cursor_of(connection)
         aside = {
             chunk_id for (chunk_id,) in cursor.execute("SELECT chunk_id FROM set_aside WHERE run_id = %s", [run_id])
@@ -119,7 +113,7 @@ class Windows:
         parts = [loaded[place.id] for place in places]
         indexes = [index for index, place in enumerate(places) if place in wanted]
         if not indexes:
-            return Outcome()
+            return []
         try:
             readings = read(parts, range(indexes[0], indexes[-1] + 1), self._catalog)
         except Exception as error:
@@ -129,8 +123,7 @@ class Windows:
             for place in suspects:
                 set_aside(connection, run_id, error, place.id, loaded[place.id].chunk.count)
             return self._read(connection, run_id, places, wanted, new, runs)
-        results = [(places[at], parts[at].chunk, reading) for at, reading in zip(indexes, readings, strict=True)]
-        return replace_readings(connection, run_id, results)
+        return [(places[at], parts[at].chunk, reading) for at, reading in zip(indexes, readings, strict=True)]
 
     def _fails_alone(self, part: Sifted) -> bool:
         try:

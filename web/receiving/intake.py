@@ -57,7 +57,7 @@ class Intake:
         self.refusals: Counter[str] = Counter()
         self.flaws: Counter[str] = Counter()
         self.preparer = Preparer(masker, rules)
-        self._engine = engine
+        self.engine = engine
         self._quota = daily_quota
         self._used: Counter[Workload] = Counter()
         self._commits = GroupCommit(engine)
@@ -79,7 +79,7 @@ class Intake:
         kept = [chunk for chunk, why in zip(chunks, verdicts, strict=True) if not why]
         if pieces := [chunk for chunk in kept if isinstance(chunk, Piece)]:
             receipt = await self._store(await asyncio.to_thread(self._hold, pieces, kept))
-            await asyncio.to_thread(held_pieces.release, self._engine, {piece.digest for piece in pieces})
+            await asyncio.to_thread(held_pieces.release, self.engine, {piece.digest for piece in pieces})
         else:
             receipt = await self._store(kept)
         for chunk, why in zip(chunks, verdicts, strict=True):
@@ -93,7 +93,7 @@ class Intake:
         """Takes a shipper's heartbeat. One that is lost is no refusal, since it holds no lines."""
 
         def write() -> None:
-            with self._engine.begin() as connection:
+            with self.engine.begin() as connection:
                 note_shipper(connection, caller.scope, upload.cluster, upload.run, received)
 
         try:
@@ -125,7 +125,7 @@ class Intake:
             await asyncio.sleep(_SYNC_SECONDS)
 
     def _exchange(self, noted: dict[tuple[Workload, str], tuple[int, str]]) -> Counter[Workload]:
-        with self._engine.begin() as connection:
+        with self.engine.begin() as connection:
             if noted:
                 add_turned_away(connection, noted)
             return Counter(bytes_today(connection) if self._quota else {})
@@ -139,7 +139,7 @@ class Intake:
 
     def _hold(self, pieces: list[Piece], chunks: list[Chunk]) -> list[Chunk]:
         """Gives the chunks without the pieces, and with the lines that those have made whole."""
-        whole = held_pieces.hold(self._engine, pieces)
+        whole = held_pieces.hold(self.engine, pieces)
         prepared = {digest: self.preparer.prepare(line) for digest, line in whole.items()}
         return [chunk for chunk in with_whole_lines(chunks, prepared) if not isinstance(chunk, Piece)]
 

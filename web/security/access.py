@@ -1,5 +1,6 @@
 """Works out who is calling."""
 
+import asyncio
 import base64
 import contextlib
 import ipaddress
@@ -9,7 +10,6 @@ from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 from fastapi import HTTPException, Request
-from fastapi.concurrency import run_in_threadpool
 
 from ingest.cleaning import clean_name
 from store.access import tokens
@@ -53,7 +53,7 @@ class Access:
         if not caller and self.proxy:
             caller = self.proxy.caller(request)
         if not caller and not secret and (session := request.cookies.get(SESSION_COOKIE)):
-            caller = await run_in_threadpool(self._by_session, session)
+            caller = await asyncio.to_thread(self._by_session, session)
             if (
                 caller
                 and request.method not in ("GET", "HEAD")
@@ -91,7 +91,7 @@ class Access:
         until, remembered = self._shippers.get(digest, (0, None))
         if is_shipper and time.monotonic() < until:
             return remembered
-        if caller := await run_in_threadpool(self._find, digest):
+        if caller := await asyncio.to_thread(self._find, digest):
             self._shippers[digest] = time.monotonic() + _REMEMBERED_SECONDS, caller
         return caller
 

@@ -12,7 +12,7 @@ from classifier.classifier import Classifier
 from store.database.connection import OUTAGES, reason
 from store.incidents import ageing
 from store.retention import Policy, apply_retention
-from store.worker.queue import BATCH_CHUNKS, Task
+from store.worker.queue import TURNS, Task, fullness
 from whydown.alerts import alerting_from
 from whydown.service.reloading import Follower, Reloader
 from whydown.settings import Settings
@@ -20,7 +20,6 @@ from whydown.settings import Settings
 log = logging.getLogger(__name__)
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 1.5
 _PAUSE_FOR_EACH_RUN = 0.0015
-_BUSY_BYTES = 4 * 2**20
 _AGEING_SECONDS = 5.0
 _RETENTION_SECONDS = 600.0
 _LAST_ROUNDS_SECONDS = 8.0
@@ -74,7 +73,7 @@ def age(settings: Settings, engine: sa.Engine) -> float:
 
 def pause_after(batch: list[Task]) -> float:
     """Much of a batch's cost is for each run, so the more runs there are, the longer their chunks may gather."""
-    if len(batch) >= BATCH_CHUNKS or sum(task.size for task in batch) >= _BUSY_BYTES:
+    if fullness(batch) >= 1 / TURNS:
         return 0
     return min(_SHORTEST_PAUSE + _PAUSE_FOR_EACH_RUN * len({task.run_id for task in batch}), _LONGEST_PAUSE)
 

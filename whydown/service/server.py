@@ -19,6 +19,7 @@ import uvloop
 from classifier.classifier import Classifier
 from ingest.naming.rules import Rules
 from store.access.tokens import list_tokens
+from store.database.connection import with_own_connections
 from web.app import create_app
 from web.prefix import is_own_path, prefix_of
 from web.receiving.forward import forward_port
@@ -46,8 +47,9 @@ def build_services(settings: Settings, engine: sa.Engine, classifier: Classifier
     except (ValueError, OSError) as error:
         raise SettingsError(str(error)) from None
     proxy = Proxy(settings.proxy_header, settings.proxy_addresses, frozenset(settings.proxy_scopes))
-    access = Access(engine, settings.needs_tokens, given, proxy if settings.proxy_header else None)
-    intake = Intake(engine, masker, rules, settings.daily_quota)
+    for_ingest = with_own_connections(engine)
+    access = Access(for_ingest, settings.needs_tokens, given, proxy if settings.proxy_header else None)
+    intake = Intake(for_ingest, masker, rules, settings.daily_quota)
     return Services(engine, classifier, intake, access, settings.silent_after, settings.public_url.rstrip("/"))
 
 

@@ -5,7 +5,7 @@ import logging
 import sqlalchemy as sa
 
 from classifier.classifier import Classifier
-from ingest.chunk import Workload
+from ingest.chunk import Workload, workload_of
 from store.database import locks
 from store.database.connection import FAULTS, OUTAGES
 from store.incidents.refresh import refresh
@@ -50,9 +50,13 @@ class Worker:
             due = {
                 each: locks.lane_of(each.cluster, each.namespace) for each in due_workloads(connection, _DUE_AT_ONCE)
             }
-            lanes = locks.try_take(connection, due.values()) if due else []
-            refresh(connection, [each for each, lane in due.items() if lane in lanes], self._classifier)
-        return len(due) == _DUE_AT_ONCE and bool(lanes)
+            if not due:
+                return False
+            lanes = locks.try_share(connection, due.values())
+            held = locks.try_take(connection, (locks.of_workload(each) for each, lane in due.items() if lane in lanes))
+            free = [each for each, lane in due.items() if lane in lanes and locks.of_workload(each) in held]
+            refresh(connection, free, self._classifier)
+        return len(due) == _DUE_AT_ONCE and bool(free)
 
     def drain(self) -> None:
         while self.step() or self.review_due():
@@ -67,7 +71,7 @@ class Worker:
             refresh(connection, [workload], self._classifier, moves)
 
     def _forget_what_was_purged(self, connection: sa.Connection) -> None:
-        """Call it with a lane held, which keeps a purge from changing chunks until the transaction ends."""
+        """Call it with a lane held or shared, which keeps a purge from changing chunks until the transaction ends."""
         if (last := last_purge(connection)) != self._last_purge:
             self._windows.forget()
             self._last_purge = last
@@ -81,12 +85,14 @@ class Worker:
         except Exception as error:
             if isinstance(error, OUTAGES) and not isinstance(error, FAULTS):
                 raise
+            runs = load_runs(connection, {task.run_id for task in tasks})
+            # All at once, since the halves would take them out of order.
+            locks.take(connection, *(locks.of_workload(workload_of(*run)) for run in runs.values()))
             if len(tasks) > 1:
                 self._work_or_set_aside(connection, tasks[: len(tasks) // 2])
                 self._work_or_set_aside(connection, tasks[len(tasks) // 2 :])
                 return
             log.exception("A chunk could not be classified, and is set aside")
             set_aside(connection, tasks[0].run_id, error, tasks[0].place.id, tasks[0].lines)
-            runs = load_runs(connection, [tasks[0].run_id])
             volumes.count_arrivals(connection, tasks, runs)
             note_collectors(connection, tasks, runs, {})

@@ -67,7 +67,7 @@ def test_a_resend_outlasts_a_replica_that_froze_before_its_commit(engine, monkey
     assert (resends[0].result(), ask(engine, "SELECT count(*) FROM log_lines")) == ([True], 6)
 
 
-def test_a_frozen_worker_loses_its_lane_to_another(engine, signatures, monkeypatch):
+def test_a_frozen_worker_loses_its_pods_to_another(engine, signatures, monkeypatch):
     chunks.ChunkWriter(engine).write(batch())
     with engine.connect() as frozen:
         with monkeypatch.context() as patch:
