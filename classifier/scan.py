@@ -26,6 +26,7 @@ from ingest.chunk import Chunk, Origin, Run, Workload, workload_of
 from ingest.files.text import read_log
 from ingest.files.unread import Unread, cut_lines
 from ingest.prepare import Preparer
+from ingest.timestamps import HEAD_CHARS, line_time
 
 Delegate = Callable[[Stretch], Callable[[], StretchReading]]
 """Starts reading a stretch elsewhere, and gives a function that waits for the result."""
@@ -94,6 +95,9 @@ class Scan:
         progress.waiting.append(chunk)
         progress.summary.origin = better_origin(progress.summary.origin, chunk.origin)
         progress.summary.began = progress.summary.began or (chunk.stamps[0] if chunk.stamps else 0)
+        if progress.summary.is_container and not (progress.summary.began or progress.summary.opened):
+            first_line = chunk.text[: 4 * HEAD_CHARS].partition(b"\n")[0].decode(errors="ignore")
+            progress.summary.opened = line_time(first_line, chunk.near(0))
         progress.waiting_lines += chunk.count
         progress.waiting_bytes += len(chunk.text)
         self.lines += chunk.count

@@ -29,26 +29,26 @@ def open_gzip(file: IO[bytes]) -> io.BufferedIOBase:
     return igzip.IGzipFile(fileobj=file, mode="rb")  # type: ignore[no-untyped-call]
 
 
-def decompress(body: bytes, encoding: str) -> bytes:
+def decompress(body: bytes, encoding: str, limit: int = MAX_BODY_BYTES) -> bytes:
     """Undoes a Content-Encoding. Raises BadInput, which is TooLarge for a body that unpacks past the limit."""
     encoding = encoding.strip().lower()
     try:
         match encoding if body else "":
             case "" | "identity":
-                _check_size(len(body))
+                _check_size(len(body), limit)
                 return body
             case "gzip" | "x-gzip":
-                return _read_up_to_limit(open_gzip(io.BytesIO(body)))
+                return _read_up_to_limit(open_gzip(io.BytesIO(body)), limit)
             case "deflate" | "zlib":
-                return _inflate(body, isal_zlib.MAX_WBITS)
+                return _inflate(body, isal_zlib.MAX_WBITS, limit)
             case "raw deflate":
-                return _inflate(body, -isal_zlib.MAX_WBITS)
+                return _inflate(body, -isal_zlib.MAX_WBITS, limit)
             case "zstd":
-                return _read_up_to_limit(zstd.ZstdFile(io.BytesIO(body)))
+                return _read_up_to_limit(zstd.ZstdFile(io.BytesIO(body)), limit)
             case "snappy" if body.startswith(_FRAMED_SNAPPY_MAGIC):
-                return _unpack_framed_snappy(body)
+                return _unpack_framed_snappy(body, limit)
             case "snappy":
-                _check_size(cramjam.snappy.decompress_raw_len(body))
+                _check_size(cramjam.snappy.decompress_raw_len(body), limit)
                 return bytes(cramjam.snappy.decompress_raw(body))
             case _:
                 raise BadInput(f"Content-Encoding {encoding!r} is not supported; use gzip, deflate, zstd or snappy")
@@ -56,38 +56,38 @@ def decompress(body: bytes, encoding: str) -> bytes:
         raise BadInput(f"the body is not valid {encoding}: {error}") from None
 
 
-def _read_up_to_limit(file: io.BufferedIOBase) -> bytes:
+def _read_up_to_limit(file: io.BufferedIOBase, limit: int) -> bytes:
     plain = io.BytesIO()
     while data := file.read(CHUNK_BYTES):
-        _check_size(plain.tell() + len(data))
+        _check_size(plain.tell() + len(data), limit)
         plain.write(data)
     return plain.getvalue()
 
 
-def _inflate(body: bytes, window_bits: int) -> bytes:
+def _inflate(body: bytes, window_bits: int, limit: int) -> bytes:
     inflater = isal_zlib.decompressobj(window_bits)
-    plain = inflater.decompress(body, MAX_BODY_BYTES + 1)
-    _check_size(len(plain))
+    plain = inflater.decompress(body, limit + 1)
+    _check_size(len(plain), limit)
     if not inflater.eof or inflater.unused_data:
         raise EOFError("it does not end where its stream does")
     return plain
 
 
-def _unpack_framed_snappy(body: bytes) -> bytes:
+def _unpack_framed_snappy(body: bytes, limit: int) -> bytes:
     """cramjam cannot stream, so it gets a buffer of the limit's size. Only the pages that it writes take memory."""
-    with mmap.mmap(-1, MAX_BODY_BYTES + len(_CANARY), mmap.MAP_PRIVATE) as buffer:
-        buffer[MAX_BODY_BYTES:] = _CANARY
+    with mmap.mmap(-1, limit + len(_CANARY), mmap.MAP_PRIVATE) as buffer:
+        buffer[limit:] = _CANARY
         try:
             size = cramjam.snappy.decompress_into(body, buffer)
         except cramjam.DecompressionError:
             # cramjam raises the same error for damaged data and for a full buffer, which overwrites the canary.
-            if buffer[MAX_BODY_BYTES:] == _CANARY:
+            if buffer[limit:] == _CANARY:
                 raise
             size = len(buffer)
-        _check_size(size)
+        _check_size(size, limit)
         return buffer[:size]
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_BODY_BYTES:
-        raise TooLarge(f"the body is larger than {MAX_BODY_BYTES // 2**20} MiB after decompression")
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise TooLarge(f"the body is larger than {limit // 2**20} MiB after decompression")

@@ -10,6 +10,7 @@ import regex
 
 from classifier.catalog.schema import Cause, Contents, Pattern, patterns_of
 from classifier.catalog.traffic import Search, TrafficCues
+from ingest.matching.patience import within
 from ingest.matching.sieve import Sieve, escape
 
 log = logging.getLogger(__name__)
@@ -83,15 +84,12 @@ class Catalog:
         compiled = self._compiled.get(pattern)
         if compiled is None:
             compiled = self._compiled[pattern] = regex.compile(pattern, regex.IGNORECASE | regex.MULTILINE)
-        # The clock counts the whole process's time, so one timeout may be another thread's doing.
-        for _ in range(3):
-            try:
-                return compiled.search(text, timeout=PATTERN_SECONDS, concurrent=False)
-            except TimeoutError:
-                continue
-        if len(text) > _SHORT_TEXT:
-            # One absurd line must not switch a sound pattern off for every workload.
-            return self.search(pattern, text[:_SHORT_TEXT])
+        try:
+            return within(PATTERN_SECONDS, lambda seconds: compiled.search(text, timeout=seconds, concurrent=False))
+        except TimeoutError:
+            if len(text) > _SHORT_TEXT:
+                # One absurd line must not switch a sound pattern off for every workload.
+                return self.search(pattern, text[:_SHORT_TEXT])
         self.slow_patterns.add(pattern)
         log.warning("A pattern took over %s s on one line and is switched off: %s", PATTERN_SECONDS, pattern)
         return None

@@ -8,6 +8,7 @@ import regex
 
 from classifier.changes.knowledge import Settings, knowledge
 from classifier.changes.openings import Opening
+from ingest.matching.patience import within
 
 _SECONDS = 1.0
 
@@ -36,7 +37,7 @@ def banner_traits(opening: Opening, *, is_first: bool) -> dict[str, Traits]:
 
 def _own(pattern: str, opening: Opening, *, early: bool) -> "regex.Match[str] | None":
     """Gives the match nearest to the banner: a further one may be the last start's, or the next one's."""
-    after = next(_matches(pattern, opening.body), None)
+    after = next(iter(_matches(pattern, opening.body)), None)
     before = list(_matches(pattern, opening.before))[-1:] if early else []
     if not before or not after:
         return next(iter(before), after)
@@ -52,8 +53,8 @@ def _pairs(settings: Settings, text: str) -> Iterator[tuple[str, str]]:
             yield settings.names.get(found["name"], found["name"]), (value[1:-1] if quoted else value) or "(empty)"
 
 
-def _matches(pattern: str, text: str) -> "Iterator[regex.Match[str]]":
+def _matches(pattern: str, text: str) -> "list[regex.Match[str]]":
     try:
-        yield from regex.finditer(pattern, text, regex.MULTILINE, timeout=_SECONDS)
+        return within(_SECONDS, lambda seconds: list(regex.finditer(pattern, text, regex.MULTILINE, timeout=seconds)))
     except TimeoutError:
-        return
+        return []

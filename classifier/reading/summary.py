@@ -20,6 +20,8 @@ class RunSummary(msgspec.Struct):
     ending: Ending | None = None
     began: int = 0
     """Its first stamp."""
+    opened: int = 0
+    """For a container's file, which has no collector's stamps: the time on its first line."""
     traffic: Traffic = {}
     watched: int = 0
     """Up to this time, its collector would have sent any further line."""

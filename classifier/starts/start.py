@@ -47,7 +47,7 @@ class Start:
     def began(self) -> Moment:
         if self.banner:
             return self.moment_of(self.banner)
-        return Moment(self.summary.began, self.summary.run.key, (-1, 0, 0))
+        return Moment(self.summary.began or self.summary.opened, self.summary.run.key, (-1, 0, 0))
 
     @property
     def runtime(self) -> str:

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import re
+from array import array
 from dataclasses import dataclass
 from itertools import islice
 
@@ -49,7 +50,7 @@ def read_upload(body: bytes, upload: Upload, received: int) -> list[Chunk]:
 
     def read(text: bytes) -> list[Chunk]:
         chunks = read_log(io.BytesIO(text), run, origin, received, offset=offset, limit=MAX_BODY_BYTES)
-        kept = [with_digest(chunk) for chunk in islice(chunks, MAX_RUNS + 1)]
+        kept = [_compact(with_digest(chunk)) for chunk in islice(chunks, MAX_RUNS + 1)]
         check_batch(0, len(kept))
         return kept
 
@@ -60,3 +61,9 @@ def read_upload(body: bytes, upload: Upload, received: int) -> list[Chunk]:
             raise
         # Only a log's start says whether it is text. Binary noise further on must not hold up the rest.
         return read(_NOISE.sub(REPLACEMENT, body))
+
+
+def _compact(chunk: Chunk) -> Chunk:
+    """All of an upload's chunks are held at once, and a list of numbers is larger than short lines are."""
+    chunk.numbers, chunk.anchors = array("q", chunk.numbers), array("q", chunk.anchors)
+    return chunk

@@ -45,7 +45,7 @@ _TIES = re.compile(
         r"|(?P<COLON>[ \t]*+:(?!:|//)[ \t]*+))"
         r"|(?P<TAG>(?: [^<>\n]{0,80})?>(?:<!\[CDATA\[)?(?=[^<\n]{1,4096}+</))"
         rf"|(?P<COMMA>{_QUOTE}, ?(?=b?{_QUOTE}))"
-        r"|(?P<SPACE>[ \t]++(?:(?:is|was|provided|used|set to|for \S{1,40}(?= is|:)(?: is)?):? |\| *+)?)"
+        r"|(?P<SPACE>[ \t]++(?:(?:is|was|provided|used|set to|for \S{1,40}(?= is|:)(?: is)?):? |(?:\||│) *+)?)"
     ).encode()
 )
 
@@ -62,7 +62,7 @@ class Field(NamedTuple):
 
     @property
     def is_flag(self) -> bool:
-        return self.name.startswith(b"-")
+        return self.name.startswith(b"-") and not self.name.startswith(b"---")
 
     @property
     def is_variable(self) -> bool:
@@ -85,7 +85,9 @@ def name_cue(words: str, *, spoken: str = "") -> str:
     cue = rf"(?:{words}){_SUFFIX}(?:{tie}|{COLOUR.decode()})"
     if spoken:
         cue += rf"|name: [\w\"'.-]*(?:{words}){_SUFFIX}[\"']?$|-(?:{words})s? "
-        cue += rf"|(?:{spoken})(?:[ \t|]+| (?:is|was|provided|used|set to):? )[^\s\d]*[a-z][\d!@#$]|(?:{spoken}) for "
+        # A table's rule may be drawn with a character of three bytes.
+        gap = r"[ \t|]+| +[^\x00-\x7f]{3} +| (?:is|was|provided|used|set to):? "
+        cue += rf"|(?:{spoken})(?:{gap})[^\s\d]*[a-z][\d!@#$]|(?:{spoken}) for "
     return cue
 
 

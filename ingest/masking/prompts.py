@@ -25,7 +25,7 @@ _LOGURU = re.compile(rb'", "record": \{')
 _FIRST_OBJECT = re.compile(rb"[^{\[]*+\{[^{\[]*+")
 _ONE_NAME = re.compile(rb"[\w./:<>|\[\]-]{0,80}")
 _STRUCTURED = re.compile(rb"""\{\\*["']|\[\{|<[?!hH]|(?:SELECT|INSERT|UPDATE|DELETE|WITH|CREATE) """)
-_SENTENCE = re.compile(rb"[^\W\d][\w']*+[,:]? [\w']++[,:]? \w|[\x80-\xff]|<\|")
+_SENTENCE = re.compile(rb"[A-Za-z][A-Za-z']*+[,:]? [\w']++,? \w|[\x80-\xff]|<\|")
 _MESSAGE_START = re.compile(rb"(?:[:\]|-]|INFO|DEBUG|[Uu]ser|[Mm]odel|[Gg]enerated|[Rr]eceived) \Z")
 _REST = re.compile(rb"""(?:[^"\\\n]++|\\.|"(?![,}]))*+""")
 

@@ -34,6 +34,8 @@ _HEADER_OPENING = re.compile(rb"""\[?b?(?:\\{0,7}["'])?""")
 _CODE = re.compile(rb"[A-Za-z_][\w.]*+[(\[].*|(?:self|args|os|cfg|config|settings|req|request)\.[\w.]+|await|not|new")
 _NAMES_A_SECRET = re.compile(rb"(?i)[a-z_.]*(?:token|key|secret|pass(?:word|wd)?|pwd?|cred\w*)")
 _MORE_WORDS = re.compile(rb":? [A-Za-z\"'/(]\S*+(?<![=:])(?: |\Z)")
+# A name that ends in an id, as that of a shared memory region.
+_WORDS_FIRST = re.compile(rb"(?:[a-z]{3,12}[_-]){3}")
 _KUBERNETES_NAME = re.compile(rb"[a-z0-9]{1,15}(?:[.-][a-z0-9]{1,15})+")
 
 
@@ -71,7 +73,8 @@ def _is_sure(field: Field, word: str, ending: str) -> bool:
 
 def _is_secret(field: Field, word: str, is_sure: bool, value: Value) -> bool:
     text = value.head
-    if looks.is_stand_in(text):
+    is_count = word == "token" and text.isdigit() and len(text) < 8
+    if is_count or looks.is_stand_in(text):
         return False
     if not value.is_quoted and _is_code(field, value):
         return False
@@ -86,6 +89,8 @@ def _is_secret(field: Field, word: str, is_sure: bool, value: Value) -> bool:
         return (looks.is_password(text) and len(text) >= 7 and not _KUBERNETES_NAME.fullmatch(text)) or _is_random(
             text, 12
         )
+    if field.is_prose and _WORDS_FIRST.match(text):
+        return False
     return _is_random(text, 12 if len(field.words) > 1 or word in ("sig", "signature") else 16)
 
 

@@ -126,6 +126,11 @@ def _write(
     kept = {row["id"] for row in owners.values()}
     emptied = {key: row for key, row in stored.items() if row["id"] not in kept and row["status"] != "retracted"}
     ids = {key: row["id"] for key, row in owners.items()}
+    # A late line may show how an earlier episode ended, and leave the incident as it is.
+    unchanged = [
+        key for key in cases.keys() - changed if reviews[key[0]].had_changed and cases[key].course.episodes[1:]
+    ]
+    log_episodes(connection, [(ids[key], cases[key], reviews[key[0]]) for key in unchanged], classifier.catalog)
     if not changed and not emptied:
         return ids
     changes = Changes(connection)

@@ -63,6 +63,7 @@ WITH data AS MATERIALIZED (
 SELECT n FROM new
 """
 _SILENCE_SECONDS = 30.0
+_STATEMENT_BYTES = 8 * 2**20
 _ORIGIN = msgspec.msgpack.Decoder(Origin)
 
 
@@ -105,10 +106,21 @@ class ChunkWriter:
                 traces = self._traces = self._traces.brought_up_to_date(connection)
                 for chunk in chunks:
                     chunk.text = traces.mask(chunk.text)
-                return _insert(connection, chunks)
+                return [is_new for some in _slices(chunks) for is_new in _insert(connection, some)]
         except Exception:
             self._days.clear()  # The database may have been restored, or replaced.
             raise
+
+
+def _slices(chunks: Sequence[Chunk]) -> Iterator[Sequence[Chunk]]:
+    """A statement is copied several times on its way, so a large commit is made of many."""
+    start = size = 0
+    for index, chunk in enumerate(chunks):
+        if size > _STATEMENT_BYTES:
+            yield chunks[start:index]
+            start, size = index, 0
+        size += len(chunk.text) + 16 * chunk.count
+    yield chunks[start:]
 
 
 def _insert(connection: sa.Connection, chunks: Sequence[Chunk]) -> list[bool]:

@@ -11,7 +11,7 @@ from ingest.chunk import NODE_PREFIX, Workload
 from ingest.errors import BadInput
 from store.alerts.tables import alert_outbox, firing_alerts
 from store.database import schema
-from store.database.tables import chunks, incidents, runs
+from store.database.tables import chunks, incidents, runs, triage_steps
 from store.incidents.changes import Changes
 from store.incidents.deletion import delete_incidents
 from store.incidents.search import NotFound
@@ -54,6 +54,8 @@ def delete_place(connection: sa.Connection, place: Place, actor: str, *, preview
     # The bulk goes before ingest has to wait.
     connection.execute(chunks.delete().where(chunks.c.run_id.in_(own_runs)))
     _delete_incidents(connection, place, doomed)
+    # They hold copies of notes, and belong to no workload. It costs others the undo of their last hour.
+    connection.execute(triage_steps.delete())
     stop_ingest(connection)
     # By their columns, so that a new table cannot be forgotten.
     for table in sorted(schema.metadata.tables.values(), key=lambda table: table is runs):

@@ -82,7 +82,10 @@ def record_purge(connection: sa.Connection, actor: str, kind: Kind, removed: Rem
 
 def list_purges(connection: sa.Connection, scope: Scope) -> list[Purge]:
     rows = connection.execute(purges.select().where(scope.of(purges)).order_by(purges.c.id.desc())).mappings()
-    return [msgspec.convert({**row, "id": str(row["id"])}, Purge) for row in rows]
+    return [
+        msgspec.convert({str(name): value for name, value in row.items()} | {"id": str(row["id"])}, Purge)
+        for row in rows
+    ]
 
 
 def forget_traces(connection: sa.Connection, actor: str, purge_id: str) -> None:

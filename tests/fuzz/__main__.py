@@ -1,4 +1,4 @@
-"""`python -m tests.fuzz decoders|loki|reader FOLDER [libFuzzer's flags]`. FOLDER keeps the corpus and the findings."""
+"""`python -m tests.fuzz HARNESS FOLDER [libFuzzer's flags]`. FOLDER keeps the corpus and the findings."""
 
 import sys
 from pathlib import Path
@@ -12,6 +12,8 @@ with atheris.instrument_imports(include=["ingest", "classifier"]):
 _HARNESSES = {
     "decoders": (targets.fuzz_decoders, seeds.for_decoders, mutation.mutate_body),
     "loki": (targets.fuzz_loki, seeds.for_loki, mutation.mutate_body),
+    "archives": (targets.fuzz_files, seeds.for_archives, mutation.mutate_archive),
+    "exports": (targets.fuzz_files, seeds.for_exports, mutation.mutate_log),
     "reader": (targets.fuzz_reader, seeds.for_reader, mutation.mutate_log),
 }
 _FLAGS = ("-max_total_time=600", "-timeout=5", "-rss_limit_mb=1024", "-max_len=40000", "-print_final_stats=1")
@@ -34,5 +36,5 @@ def main(name: str, folder: str, *flags: str) -> None:
 
 
 if len(sys.argv) < 3 or sys.argv[1] not in _HARNESSES:
-    sys.exit(__doc__)
+    sys.exit(f"{__doc__} The harnesses are {', '.join(_HARNESSES)}.")
 main(*sys.argv[1:])

@@ -42,6 +42,18 @@ def mutate_body(data: bytes, random: Random, scramble: Scramble) -> bytes:
         return scramble(data)
 
 
+def mutate_archive(data: bytes, random: Random, scramble: Scramble) -> bytes:
+    """Changes a few bytes in place. In a tar header it then corrects the checksum."""
+    if data[257:262] != b"ustar" or random.random() < 0.2:
+        return scramble(data)
+    start = random.choice([at for at in range(0, len(data), 512) if any(data[at : at + 512])])
+    block, at = bytearray(data[start : start + 512].ljust(512, b"\0")), random.choice((0, 124, 136, 156, 345, 386))
+    block[at : at + 12] = scramble(bytes(block[at : at + 12]))[:12].ljust(12, b"\0")
+    if block[257:262] == b"ustar":
+        block[148:156] = b"%06o\0 " % (sum(block) - sum(block[148:156]) + 256)
+    return data[:start] + block + data[start + 512 :]
+
+
 def mutate_log(data: bytes, random: Random, scramble: Scramble) -> bytes:
     lines = data.split(b"\n")
     at = random.randrange(len(lines))

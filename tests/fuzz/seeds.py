@@ -1,6 +1,9 @@
 """Real inputs for the fuzzer to start from."""
 
+import io
 import json
+import tarfile
+import zipfile
 from collections.abc import Iterator
 
 import cramjam
@@ -38,6 +41,34 @@ def for_reader() -> Iterator[bytes]:
         yield b"$ kubectl logs -n ml web-0 -c app\n" + log
         yield log.decode().encode("utf-16")
         yield bytes(cramjam.gzip.compress(log))
+
+
+def for_exports() -> Iterator[bytes]:
+    for log in examples()[::30]:
+        rows = [{"timestamp": 1_798_000_000 - n, "message": line} for n, line in enumerate(log.decode().splitlines())]
+        yield from (
+            json.dumps(each, indent=indent).encode() for each in (rows, {"events": rows}) for indent in (None, 1)
+        )
+        yield "\n".join(map(json.dumps, rows)).encode()
+        table = ['{timestamp}; ERROR; "{message}"'.format(**row) for row in rows]
+        yield "\r\n".join(["sep=;", "Timestamp; Level; Message", *table]).encode()
+    yield from _objects()[::4]
+
+
+def for_archives() -> Iterator[bytes]:
+    files = {"a/pod.log": examples()[0][:300], "b.log.gz": bytes(cramjam.gzip.compress(b"a line\n")), "é" * 60: b""}
+    for method in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        with zipfile.ZipFile(packed := io.BytesIO(), "w", method) as zipped:
+            for name, content in files.items():
+                zipped.writestr(name, content)
+        yield packed.getvalue()
+    for form in (tarfile.GNU_FORMAT, tarfile.PAX_FORMAT):
+        with tarfile.open(fileobj=(tar := io.BytesIO()), mode="w", format=form) as tarred:
+            for name, content in (files | {"inner.zip": packed.getvalue()}).items():
+                member = tarfile.TarInfo(name)
+                member.size = len(content)
+                tarred.addfile(member, io.BytesIO(content))
+        yield from (bytes(pack(tar.getvalue())) for pack in (bytes, cramjam.gzip.compress, cramjam.zstd.compress))
 
 
 def for_decoders() -> Iterator[bytes]:

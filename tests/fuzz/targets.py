@@ -1,6 +1,7 @@
 """What is fuzzed, and what must hold for any input. Needs no atheris, so that tests can replay a finding."""
 
 import contextlib
+import io
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -10,14 +11,16 @@ import msgspec
 from classifier.classifier import Classifier
 from classifier.scan import Scan
 from ingest import timestamps
-from ingest.chunk import Chunk
+from ingest.chunk import Chunk, Origin, Run
 from ingest.cleaning import CUT_MARK
 from ingest.collectors import fluent_bit, forward, kubernetes, loki, otlp
 from ingest.collectors.pieces import join_pieces
 from ingest.collectors.uploads import Upload, read_upload
 from ingest.compression import decompress
 from ingest.errors import BadInput
-from ingest.limits import MAX_LINE_BYTES
+from ingest.files.bundles import File, files_in
+from ingest.files.text import read_log, with_digest
+from ingest.limits import MAX_BODY_BYTES, MAX_LINE_BYTES
 from ingest.naming.nodes import attribute_to_node
 from ingest.prepare import Preparer
 from tests.classifier.support import NOW, catalog
@@ -116,6 +119,16 @@ def fuzz_reader(data: bytes) -> None:
     """`<<<text>>>` stands for a long run of that text, so that a small input can hold a long line."""
     with contextlib.suppress(BadInput):
         diagnose(_STRETCHED.sub(lambda found: found[1] * (_STRETCHED_BYTES // len(found[1])), data, count=1))
+
+
+def fuzz_files(data: bytes) -> None:
+    """Archives, and exports that are streamed, without the classifier, which would take most of the time."""
+    with contextlib.suppress(BadInput):
+        for member in files_in(io.BytesIO(data), NOW, MAX_BODY_BYTES):
+            if isinstance(member, File):
+                with contextlib.suppress(BadInput):
+                    for chunk in read_log(member.stream, Run(), Origin("a"), NOW, limit=MAX_BODY_BYTES):
+                        assert_storable(with_digest(chunk))
 
 
 def decoder_of(data: bytes) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import io
 from collections.abc import Iterator
 
 from fastapi import HTTPException, Request
@@ -53,15 +54,14 @@ class Share:
 
 
 async def read_body(request: Request, share: Share) -> bytes:
-    parts, size = [], 0
+    body = io.BytesIO()
     try:
         async for part in request.stream():
-            size += len(part)
-            share.resize(size)
-            parts.append(part)
+            share.resize(body.tell() + len(part))
+            body.write(part)
     except ClientDisconnect:
         raise HTTPException(408, "the connection closed before the body had arrived") from None
-    return b"".join(parts)
+    return body.getvalue()
 
 
 class BodyLimits:

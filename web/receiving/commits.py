@@ -22,6 +22,7 @@ class GroupCommit:
     def __init__(self, engine: sa.Engine) -> None:
         self._writer = ChunkWriter(engine)
         self._threads = ThreadPoolExecutor(_WRITERS, "commit")
+        self._thread_for_large = ThreadPoolExecutor(1, "commit-large")
         self._turns = asyncio.Semaphore(_WRITERS)
         self._waiting: list[_Waiter] = []
         self._waiting_bytes = 0
@@ -41,6 +42,10 @@ class GroupCommit:
         if self._waiting_bytes >= _ENOUGH_BYTES:
             self._enough.set()
         return await done
+
+    async def write_alone(self, chunks: Sequence[Chunk]) -> list[bool]:
+        """The same for a large body, which would keep any request waiting that shared its commit."""
+        return await asyncio.get_running_loop().run_in_executor(self._thread_for_large, self._writer.write, chunks)
 
     async def _gather_and_commit(self) -> None:
         # Wait for more requests to share the commit, unless there is one client: it sends nothing until answered.

@@ -154,7 +154,9 @@ class _Connection:
     async def _store(self, batch: Batch, share: Share) -> None:
         if batch.is_logs:
             quick = batch.size <= QUICK_BYTES and not batch.compression
-            await self._intake.accept(partial(batch.chunks, self._cluster), _SENDER, share, quick=quick)
+            await self._intake.accept(
+                partial(batch.chunks, self._cluster), _SENDER, share, "quick" if quick else "ordinary"
+            )
         else:
             # Acknowledged all the same, or it would be sent for ever.
             self.note("bad_request", "metrics and traces are not taken")

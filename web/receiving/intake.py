@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Literal
 
 import sqlalchemy as sa
 
@@ -31,6 +32,7 @@ from web.receiving.commits import GroupCommit
 log = logging.getLogger(__name__)
 Decode = Callable[[int], Iterable[Chunk]]
 """Takes the time of arrival, and gives chunks that have digests. Raises BadInput."""
+Size = Literal["quick", "ordinary", "large"]
 NOBODY = Workload("", "", "")
 QUICK_BYTES = 2**14
 """A plain body up to this size is quick to decode."""
@@ -61,27 +63,29 @@ class Intake:
         self._quota = daily_quota
         self._used: Counter[Workload] = Counter()
         self._commits = GroupCommit(engine)
-        # One at a time, as a body may unpack to 64 MiB.
-        self._decoder = ThreadPoolExecutor(1, "decode")
+        # One of each at a time, which bounds the memory. A large body takes many seconds, and holds up no other.
+        self._decoders = {size: ThreadPoolExecutor(1, f"decode-{size}") for size in ("ordinary", "large")}
         self._noted: dict[tuple[Workload, str], tuple[int, str]] = {}
 
-    async def accept(self, decode: Decode, caller: Caller, share: Share, *, quick: bool = False) -> Receipt:
+    async def accept(self, decode: Decode, caller: Caller, share: Share, size: Size = "ordinary") -> Receipt:
         """Returns once the lines are committed. A `quick` body is decoded on the event loop, not in a thread."""
         received = time.time_ns() // 1000
-        if quick:
+        if size == "quick":
             chunks = self._prepare(decode, received)
         else:
-            chunks = await asyncio.get_running_loop().run_in_executor(self._decoder, self._prepare, decode, received)
+            chunks = await asyncio.get_running_loop().run_in_executor(
+                self._decoders[size], self._prepare, decode, received
+            )
         share.resize(sum(len(chunk.text) + 9 * chunk.count + _CHUNK_OVERHEAD_BYTES for chunk in chunks))
         verdicts = [self._why_dropped(chunk, caller) for chunk in chunks]
         if verdicts and set(verdicts) == {"out_of_scope"}:
             raise PermissionError("this token may not send logs of that cluster or namespace")
         kept = [chunk for chunk, why in zip(chunks, verdicts, strict=True) if not why]
         if pieces := [chunk for chunk in kept if isinstance(chunk, Piece)]:
-            receipt = await self._store(await asyncio.to_thread(self._hold, pieces, kept))
+            receipt = await self._store(await asyncio.to_thread(self._hold, pieces, kept), size)
             await asyncio.to_thread(held_pieces.release, self.engine, {piece.digest for piece in pieces})
         else:
-            receipt = await self._store(kept)
+            receipt = await self._store(kept, size)
         for chunk, why in zip(chunks, verdicts, strict=True):
             if why:
                 receipt.dropped += chunk.count
@@ -143,9 +147,9 @@ class Intake:
         prepared = {digest: self.preparer.prepare(line) for digest, line in whole.items()}
         return [chunk for chunk in with_whole_lines(chunks, prepared) if not isinstance(chunk, Piece)]
 
-    async def _store(self, chunks: list[Chunk]) -> Receipt:
-        receipt = Receipt()
-        for chunk, is_new in zip(chunks, await self._commits.write(chunks) if chunks else [], strict=True):
+    async def _store(self, chunks: list[Chunk], size: Size) -> Receipt:
+        receipt, write = Receipt(), self._commits.write_alone if size == "large" else self._commits.write
+        for chunk, is_new in zip(chunks, await write(chunks) if chunks else [], strict=True):
             if not is_new:
                 receipt.duplicates += chunk.count
                 continue

@@ -1,6 +1,7 @@
 """What the ingest routes share."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from fastapi import Request
@@ -8,12 +9,15 @@ from fastapi import Request
 from ingest.chunk import DEFAULT_CLUSTER, Chunk
 from ingest.cleaning import clean_name
 from ingest.compression import decompress
+from ingest.errors import TooLarge
+from ingest.limits import MAX_BODY_BYTES
 from store.access.tokens import Caller
 from web.receiving.bodies import INGEST_PATHS, read_body
 from web.receiving.intake import QUICK_BYTES, Receipt
 from web.services import services_of
 
 _QUICK_COMPRESSED_BYTES = 2**11
+_ORDINARY_BYTES = 6 * 2**20
 _REFUSALS = {400: "bad_request", 401: "unauthorized", 403: "forbidden", 408: "stalled", 413: "too_large"}
 
 
@@ -41,7 +45,20 @@ async def receive(
         # Handed over in a list, so that it is freed when it has been read, and not when the commit is done.
         held = [await read_body(request, share)]
         quick = len(held[0]) <= (_QUICK_COMPRESSED_BYTES if encoding else QUICK_BYTES)
-        return await intake.accept(lambda now: read(decompress(held.pop(), encoding), now), caller, share, quick=quick)
+
+        def decode(limit: int, now: int) -> Iterable[Chunk]:
+            held[0] = decompress(held[0], encoding, limit)
+            return read(held.pop(), now)
+
+        try:
+            return await intake.accept(
+                partial(decode, _ORDINARY_BYTES), caller, share, "quick" if quick else "ordinary"
+            )
+        except TooLarge:
+            if not held:
+                raise
+        # Its size shows only as it is unpacked, which costs little to do again.
+        return await intake.accept(partial(decode, MAX_BODY_BYTES), caller, share, "large")
 
 
 async def count_refusal(request: Request, status: int, detail: str) -> None:

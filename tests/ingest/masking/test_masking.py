@@ -1,4 +1,8 @@
+import hashlib
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -64,6 +68,58 @@ def test_a_secret_is_masked_plain_or_inside_json(line, secret):
 @pytest.mark.parametrize("line", NEEDED)
 def test_what_diagnosis_needs_is_left(line):
     assert mask(line) == line
+
+
+def forms(name):
+    return Path(__file__).with_name(name).read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize("line", forms("private.txt"))
+def test_a_value_is_masked_however_it_is_written(line):
+    assert "ZQX" in line and "ZQX" not in mask(line)
+
+
+@pytest.mark.parametrize("line", forms("harmless.txt"))
+def test_a_line_that_only_speaks_of_tokens_or_keys_is_left(line):
+    assert mask(line) == line
+
+
+@pytest.mark.parametrize("form", [*map(json.loads, forms("escaped.jsonl"))], ids=lambda form: form["name"])
+def test_lists_wrappers_colours_and_later_lines(form):
+    assert mask(form["text"]) == form["text"] if form["keep"] else "ZQX" not in mask(form["text"])
+
+
+def test_a_long_line_is_diagnosed_however_busy_the_other_threads_are(site):
+    line = "token=none " * 80_000 + "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB"
+    stop = threading.Event()
+
+    def keep_busy():
+        while not stop.is_set():
+            hashlib.sha256(line.encode()).digest()
+
+    with ThreadPoolExecutor(4) as pool:
+        for _ in range(4):
+            pool.submit(keep_busy)
+        try:
+            site.send(line)
+            causes = [each["cause"]["id"] for each in site.incidents()]
+        finally:
+            stop.set()
+    assert causes == ["gpu.out-of-memory"] and site.lines()[0]["text"] == line
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ERROR Failed to generate for prompt: 'ZQX my diagnosis is private'",
+        'ERROR request failed {"messages": [{"role": "user", "content": "ZQX my diagnosis"}]}',
+        "ValueError: could not handle inputs='ZQX what is my balance'",
+    ],
+)
+def test_a_prompt_never_becomes_a_title(site, line):
+    site.send(line)
+    (incident,) = site.incidents()
+    assert "ZQX" not in json.dumps(incident)
 
 
 def test_users_add_patterns_and_may_keep_prompts():

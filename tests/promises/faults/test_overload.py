@@ -3,10 +3,12 @@
 import contextlib
 import http.client
 import json
+import resource
 import socket
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import cramjam
 import msgspec
@@ -94,3 +96,23 @@ def test_a_flood_of_large_bodies_and_bombs_is_met_in_bounded_memory(serve):
     assert peak < 600
     assert flood(server, [(large, "identity")]) + flood(server, [(bomb, "zstd")]) == {200: 1, 413: 1}
     assert server.get("status")["lines_stored"] == 100_000
+
+
+@pytest.mark.skipif(not HAS_PROC, reason="capping memory needs Linux")
+def test_the_largest_newest_first_upload_fits_under_a_cap_and_holds_up_nobody(serve):
+    server = serve("--no-worker")
+    server.send("the patterns are compiled by now")
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    at_rest = int(status.partition("VmData:")[2].split()[0]) * 1024
+    resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (at_rest + 300 * 10**6,) * 2)
+    stamps = (f"2026-03-01T{n // 3600:02}:{n // 60 % 60:02}:{n % 60:02}" for n in range(80_000, 0, -1))
+    log = "".join(f"{stamp} INFO {'a request was answered ' * 5}{n}\n" for stamp in stamps for n in range(5)).encode()
+    assert len(log) > 50 * 2**20
+    answered = 0
+    with ThreadPoolExecutor(1) as pool:
+        upload = pool.submit(server.http.post, "/api/v1/ingest/text", content=log, timeout=300)
+        while not upload.done():
+            server.send(["a line of a shipper " * 5] * 400, life=answered)
+            answered += 1
+    assert upload.result().json()["stored"] == 400_000
+    assert answered > 10 and peak_mebibytes(server.process.pid) * 2**20 < 400 * 10**6

@@ -23,7 +23,7 @@ def test_a_mute_until_worse_that_is_set_early_outlasts_a_steady_failure(timeline
     timeline.log(FAILED)
     timeline.site.patch(timeline.incidents()[0], status="muted", muted_until_worse=True)
     for _ in range(30):
-        timeline.log(FAILED)
+        timeline.log(FAILED + request())
         timeline.site.settle()
     assert timeline.incidents()[0]["status"] == "muted"
     timeline.log(FAILED * 400)
@@ -53,5 +53,5 @@ def test_what_nobody_was_told_of_comes_back_as_new(timeline):
 def test_a_burst_that_is_over_within_the_wait_sends_nothing(timeline):
     timeline.log(FAILED * 8)
     timeline.wait(12, tick=10, each=lambda: timeline.now < 30 and timeline.log(request()))
-    assert [(each["severity"], each["status"]) for each in timeline.incidents()] == [("critical", "resolved")]
+    assert [(each["severity"], each["status"]) for each in timeline.incidents()] == [("error", "resolved")]
     assert events(timeline) == []

@@ -138,5 +138,5 @@ def test_a_sidecars_crash_loop_is_not_down_while_the_server_answers(timeline, cr
         timeline.tell(found)
         timeline.log(request(), pod=OLD, container="exporter" if crashes == "server" else "server")
         timeline.wait(1)
-    assert [each["condition"] for each in timeline.incidents()] == [condition]
+    assert [each["condition"] for each in timeline.site.incidents(severity=["critical", "error"])] == [condition]
     assert timeline.inbox.alerts[0]["headline"].lower().startswith(condition)

@@ -56,6 +56,14 @@ def assert_kept(released, today, **options):
     assert not (found := list(differences(released, today, **options))), "\n".join(found)
 
 
+def without_missing_groups(incidents):
+    """An incident that stood alone may now be found to be part of an outage. One that was in a group stays in it."""
+    return {
+        key: {name: value for name, value in each.items() if name != "group" or value}
+        for key, each in incidents.items()
+    }
+
+
 def reclassify(site):
     with site.engine.connect() as connection:
         workloads = all_workloads(connection)
@@ -103,9 +111,11 @@ def test_tokens_keep_their_rights(site, open_site, answers):
 def test_a_resend_adds_nothing(site, release, answers):
     for request in json.loads((release / "requests.json").read_text()):
         site.http.post(**request).raise_for_status()
-    assert [line["text"] for line in site.lines()] == [line["text"] for line in answers["stored"]["lines"]]
+    # A pod's object says more than format 1 kept of it, and that is no double.
+    texts = [line["text"] for line in site.lines() if " is set up with: " not in line["text"]]
+    assert texts == [line["text"] for line in answers["stored"]["lines"]]
     site.settle()
-    assert_kept(answers["drained"], lasting_facts(site), ignore=OF_THE_VERSION)
+    assert_kept(without_missing_groups(answers["drained"]), lasting_facts(site), ignore=OF_THE_VERSION)
 
 
 def test_working_everything_out_again_keeps_ids_counts_and_triage(site, answers):
@@ -113,7 +123,7 @@ def test_working_everything_out_again_keeps_ids_counts_and_triage(site, answers)
         step()
         today = lasting_facts(site)
         assert today.keys() == answers["drained"].keys()
-        assert_kept(answers["drained"], today, ignore=OF_THE_VERSION)
+        assert_kept(without_missing_groups(answers["drained"]), today, ignore=OF_THE_VERSION)
         assert_kept(answers["stored"]["history"], of_each(site, today, "history"), lists_may_grow=True)
         status = site.get("status")
         assert (status["lines_pending"], status["lines_set_aside"]) == (0, 0)
@@ -146,10 +156,10 @@ def test_the_upgrade_alerts_nobody(site, inbox, tmp_path):
     site.settle()
     reclassify(site)
     alerting.step()
-    # An alert may end because its incident is now judged to be a warning.
-    warnings = {each["id"] for each in site.incidents(severity="warning")}
+    # An alert may end because its incident is now judged to be a warning, or the fallout of another that is firing.
+    lesser = {each["id"] for each in site.incidents() if each["severity"] == "warning" or each["caused_by"]}
     for alert in inbox.alerts:
-        assert (alert["event"], {each["id"] for each in alert["incidents"]} - warnings) == ("ended", set())
+        assert (alert["event"], {each["id"] for each in alert["incidents"]} - lesser) == ("ended", set())
 
 
 def test_an_alert_that_was_firing_ends_under_its_id(site, answers, inbox, tmp_path):

@@ -2,6 +2,7 @@
 
 import random
 import time
+from datetime import UTC, datetime
 
 import msgspec
 import pytest
@@ -9,6 +10,7 @@ import sqlalchemy as sa
 
 from classifier.records import Profiles
 from store.baselines.tables import openings, profiles
+from store.logs.partitions import ensure_partition
 from tests.classifier.changes.support import incidents_of, log
 from tests.promises.test_cutting import cut, deliver
 from tests.store.test_retention import arrive, retain
@@ -69,6 +71,7 @@ def test_the_baseline_outlives_retention(site, days):
 
     retain(site, days_ahead=30)
     assert site.lines() == []
+    ensure_partition(site.engine, datetime.now(UTC).date())
     site.send("goodbye", pod=NEW, life=1, start=None)
     assert told(site.incidents()) == told([incident])
 

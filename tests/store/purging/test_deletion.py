@@ -12,7 +12,8 @@ DOOMED = {"cluster": "east", "namespace": "lab", "pod": "doomed-0"}
 
 
 @pytest.mark.parametrize("place", [{"workload": "doomed"}, {"namespace": "lab"}, {"cluster": "east"}])
-def test_all_of_it_goes_and_nothing_else(site, alerting, inbox, place):
+def test_all_of_it_goes_and_nothing_else(site, configure, inbox, place):
+    alerting = configure(receivers={"hook": inbox.webhook | {"send_ended": True}})
     leak(site, **DOOMED)
     leak(site, "another-secret")
     doomed = site.incidents(workload="doomed")

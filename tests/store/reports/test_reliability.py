@@ -13,6 +13,7 @@ from tests.web.dashboard.support import page, words
 
 HOUR, DAY = 3600, 86400
 ANSWERED = 'INFO:     10.0.0.1:5000 - "POST /predict HTTP/1.1" 200 OK\n'
+STOPPED = "INFO:     Shutting down\nINFO:     Finished server process [1]\n"
 WEEK = {"since": "2026-03-14T00:00:00Z", "until": "2026-03-21T00:00:00Z"}
 
 
@@ -21,7 +22,7 @@ def outage(at, seconds, pod="vision-0", error="ModuleNotFoundError: No module na
     crash = STARTED + traceback(error) + GAVE_UP
     texts = [*((crash, at + pause) for pause in range(0, seconds, 300)), (STARTED + READY, at + seconds)]
     batches = [{"text": text, "start": NOON + start, "life": start, "pod": pod} for text, start in texts]
-    return [*batches, batches[-1] | {"text": ANSWERED, "start": NOON + at + seconds + 900}]
+    return [*batches, batches[-1] | {"text": ANSWERED + STOPPED, "start": NOON + at + seconds + 900}]
 
 
 def episodes(site):
@@ -55,12 +56,12 @@ def test_every_episode_keeps_its_recovery_however_the_lines_arrive(site, arrival
 
 def test_downtime_is_cut_to_the_stretch_counted_once_for_a_workload_and_added_up_over_workloads(site):
     other = "OSError: [Errno 28] No space left on device"
-    for batch in (*outage(0, 1200), *outage(600, 1200, "vision-1", other), *outage(DAY, 600, "speech-0")):
+    for batch in (*outage(0, 1200), *outage(600, 600, "vision-1", other), *outage(DAY, 600, "speech-0")):
         site.send(**batch)
     site.settle()
     report = site.get("report", **WEEK)
     assert [(each["workload"], round(each["downtime_seconds"])) for each in report["workloads"]] == [
-        ("vision", 1800),
+        ("vision", 1200),
         ("speech", 600),
     ]
     assert [(each["cause"], each["episodes"]) for each in report["causes"]] == [
@@ -68,7 +69,7 @@ def test_downtime_is_cut_to_the_stretch_counted_once_for_a_workload_and_added_up
         ("host.disk-full", 1),
     ]
     steps = {step["start"]: round(step["downtime_seconds"]) for step in report["steps"] if step["downtime_seconds"]}
-    assert steps == {"2026-03-14T12:00:00Z": 1800, "2026-03-15T12:00:00Z": 600}
+    assert steps == {"2026-03-14T12:00:00Z": 1200, "2026-03-15T12:00:00Z": 600}
     cut = site.get("report", since="2026-03-14T12:05:00Z", until="2026-03-14T12:08:00Z")
     assert round(cut["total"]["downtime_seconds"]) == 180
     assert site.get("report", **WEEK, workload="speech")["total"]["episodes"] == 1

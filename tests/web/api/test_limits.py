@@ -67,7 +67,7 @@ def test_overload_is_a_503_that_passes(site):
 def test_endless_fingerprints_overflow_into_one_incident_and_hide_no_known_cause(site):
     words = ["".join(letters) for letters in itertools.product("bcdfghjklm", repeat=3)]
     for at in range(0, 1000, 100):
-        lines = [f"ERROR the {word} is missing" for word in words[at : at + 100]]
+        lines = [f"ERROR the {word} {word[::-1]} of {word}s is not {word}ed" for word in words[at : at + 100]]
         site.send(lines, pod=f"api-{at % 3}", start=NOON + at * 10, step=10)
         site.settle()
     site.send(traceback(), pod="api-0", start=NOON + 10**5)

@@ -85,7 +85,7 @@ def test_a_rule_mutes_present_and_future_incidents_until_it_is_deleted(site, inc
     site.send(BUG, pod="later-0")
     site.send(BUG, pod="elsewhere-0", namespace="shop")
     assert {each["workload"] for each in site.incidents(status="muted")} == {"vision", "later"}
-    assert site.get("mute-rules")["rules"] == [rule]
+    assert site.get("mute-rules")["rules"] == [rule | {"matches": 2}]
     assert site.http.delete(f"/api/v1/mute-rules/{rule['id']}").status_code == 204
     assert len(site.incidents(status="open")) == 3
     assert site.http.post("/api/v1/mute-rules", json={}).status_code == 400

@@ -71,7 +71,7 @@ def test_a_bad_form_names_its_fault_and_changes_nothing(site, pair):
         ("/triage", {"ids": pair, "action": "note", "note": " "}, 400, "The note is empty."),
         ("/triage", {"ids": pair[0], "action": "merge"}, 400, "Name an incident other than"),
         ("/triage", {"ids": [*pair, "999"], "action": "resolve"}, 404, "There is no incident"),
-        ("/triage", {"ids": "group-x", "action": "resolve"}, 409, "That group has no incident"),
+        ("/triage", {"ids": "group-x", "action": "resolve"}, 404, "There is no group"),
         ("/mute-rules", {"note": "All."}, 400, "A rule needs"),
         ("/mute-rules", {"cause": "gpu.typo"}, 400, "There is no cause 'gpu.typo'"),
     ]:

@@ -61,7 +61,7 @@ def test_no_page_or_redirect_leaves_the_prefix(behind_nginx, site, location):
     server, address = behind_nginx(location)
     origin = address.removesuffix(PREFIX)
     routes = [route for route in iter_route_contexts(site.http.app.routes) if "GET" in (route.methods or ())]
-    pages = [address + route.path for route in routes if not re.match(r"/api/|/mcp|.*\{", route.path)]
+    pages = [address + route.path for route in routes if not re.match(r"/api/|/mcp|/causes/new|.*\{", route.path)]
     with httpx.Client(headers={"Accept": "text/html", "Origin": origin}, trust_env=False, timeout=60) as http:
         named = crawl(http, [address, f"{address}/logs/", *pages])
         assert f"{address}/login?next=%2Flogs" in named

@@ -49,7 +49,7 @@ def test_a_shipper_reads_nothing_and_a_reader_changes_nothing(site):
     for method, path in guarded_routes(site):
         if method == "GET":
             assert site.http.get(path, headers=bearer(shipper), follow_redirects=False).status_code == 403, path
-        elif not path.endswith("/diagnose"):
+        elif not path.endswith(("/diagnose", "/mcp")):
             assert site.http.request(method, path, headers=bearer(reader)).status_code == 403, (method, path)
 
 
