@@ -156,8 +156,8 @@ def test_the_upgrade_alerts_nobody(site, inbox, tmp_path):
     site.settle()
     reclassify(site)
     alerting.step()
-    # An alert may end because its incident is now judged to be a warning, or the fallout of another that is firing.
-    lesser = {each["id"] for each in site.incidents() if each["severity"] == "warning" or each["caused_by"]}
+    # An alert may end because its incident is now judged to be a warning, or shares an outage with one that is firing.
+    lesser = {each["id"] for each in site.incidents() if each["severity"] == "warning" or each["group"]}
     for alert in inbox.alerts:
         assert (alert["event"], {each["id"] for each in alert["incidents"]} - lesser) == ("ended", set())
 

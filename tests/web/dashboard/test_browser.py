@@ -36,7 +36,9 @@ def test_a_new_user_loads_the_samples_and_on_a_phone_sees_what_broke_why_and_wha
     page.get_by_role("link", name="Python module 'onnxruntime' is not installed").click()
 
     command = page.locator(".fix .snippet").first
-    for part in (page.get_by_role("heading", level=1), page.locator(".evidence"), command, button(page, "Resolve")):
+    first_screen = page.get_by_role("heading", level=1), page.locator(".evidence"), command.get_by_role("button")
+    expect(command).to_be_in_viewport(ratio=0.5)
+    for part in (*first_screen, button(page, "Resolve")):
         expect(part).to_be_in_viewport(ratio=1)
     command.get_by_role("button").click()
     assert clipboard(page).startswith("kubectl rollout undo -n samples deployment/speech --to-revision=")

@@ -52,6 +52,15 @@ class ControlPlane:
         self.start_api_server()
         self._spawn("kube-scheduler", f"--kubeconfig={self.admin}", "--leader-elect=false", "--secure-port=0")
 
+    def start_controllers(self):
+        self._spawn(
+            "kube-controller-manager",
+            f"--kubeconfig={self.admin}",
+            "--leader-elect=false",
+            "--secure-port=0",
+            "--controllers=deployment,replicaset,statefulset,daemonset",
+        )
+
     def start_api_server(self):
         self._spawn(
             "kube-apiserver",
