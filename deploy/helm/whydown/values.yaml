@@ -56,6 +56,9 @@ server:
 worker:
   enabled: false
   replicas: 1
+  # Adds workers, up to maxReplicas, while the oldest line has waited longer than lagSeconds.
+  # A metrics adapter must serve max(whydown_lag_seconds) as the external metric of this name.
+  autoscaling: {enabled: false, maxReplicas: 8, lagSeconds: 30, metric: whydown_lag_seconds}
   resources:
     requests: {cpu: 500m, memory: 512Mi}
     limits: {memory: 2Gi}

@@ -12,7 +12,7 @@ CHART = ROOT / "deploy" / "helm" / "whydown"
 EVERYTHING = {
     "database": {"url": "postgresql://whydown:p%40ss@db.example/whydown"},
     "server": {"replicas": 3},
-    "worker": {"enabled": True},
+    "worker": {"enabled": True, "autoscaling": {"enabled": True}},
     "fluentBit": {"enabled": True, "kernelLog": True, "bufferLimit": "500M"},
     "settings": {"WHYDOWN_KEEP_LOGS": "7d", "WHYDOWN_MAX_STORAGE": 50_000_000_000},
     "causes": {"acme.licence.yaml": "id: acme.licence\ntitle: '{{ seat }}'\n"},

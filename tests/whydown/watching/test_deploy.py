@@ -70,6 +70,14 @@ def test_the_charts_settings_and_tokens_are_ones_that_the_server_takes(everythin
     assert everything["ConfigMap", "whydown-causes"]["data"] == EVERYTHING["causes"]
 
 
+def test_workers_scale_on_the_lag_and_an_upgrade_leaves_their_number_alone(everything):
+    scaling = everything["HorizontalPodAutoscaler", "whydown-worker"]["spec"]
+    assert "replicas" not in everything["Deployment", scaling["scaleTargetRef"]["name"]]["spec"]
+    assert [each["external"] for each in scaling["metrics"]] == [
+        {"metric": {"name": "whydown_lag_seconds"}, "target": {"type": "Value", "value": "30"}}
+    ]
+
+
 def test_no_pod_of_the_chart_feeds_its_log_back(everything):
     (excluded,) = re.findall(r"Exclude_Path +(\S+)", SHIPPED)
     assert len(pod_templates(everything)) == 4
