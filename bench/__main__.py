@@ -13,7 +13,7 @@ from store.embedded import embedded_postgres
 CASES = {
     case.__name__: case
     for case in (
-        *(bulk.bulk, bulk.fluent_bit, scans.large, scans.storm, scans.small, diagnose.diagnose),
+        *(bulk.bulk, bulk.fluent_bit, scans.large, scans.requests, scans.storm, scans.small, diagnose.diagnose),
         *(trickle.trickle, latency.latency, queries.queries, growth.growth, history.history, week.week),
         *(workers.workers, workers.killed_workers, workers.taking, crowding.crowding),
     )

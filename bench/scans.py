@@ -1,6 +1,7 @@
 """`whydown scan`: a large log, a storm and a small log."""
 
 import random
+from datetime import UTC, datetime, timedelta
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -13,6 +14,8 @@ from bench.peers import drain_rate
 from bench.rig import Rig, run_scan
 
 _PEER_LINES = 400_000
+_RECORDING = Path(__file__).parents[1] / "tests/samples/servers/torchserve_healthy.log"
+_START = datetime(2026, 3, 14, tzinfo=UTC)
 
 
 def write_log(path: Path, pods: list[Pod], lines: int, failing: float = 0.01) -> int:
@@ -33,6 +36,21 @@ def large(rig: Rig) -> None:
     lines = write_log(path, pods, rig.scaled(6_800_000))
     sample = [line for pod in make_pods(4) for _, line in pod.lines(_PEER_LINES // 4)]
     _compare(rig, f"`scan` of {path.stat().st_size / 1e9:.2f} GB", path, pods, lines, sample)
+
+
+def requests(rig: Rig) -> None:
+    """A real TorchServe logs a dozen lines for each request, each of which is looked at to count the traffic."""
+    recorded = _RECORDING.read_text().splitlines()
+    answers = [index for index, line in enumerate(recorded) if "POST /predictions" in line]
+    lines, path = recorded[answers[0] + 1 : answers[-1] + 1], rig.folder / "requests.log"
+    copies, sample = rig.scaled(4_000_000) // len(lines) + 1, []
+    with path.open("w") as file:
+        for copy in range(copies):
+            stamp = f"{_START + timedelta(seconds=copy):%Y-%m-%dT%H:%M:%S}"
+            block = [stamp + line[len(stamp) :] for line in lines]
+            file.write("\n".join(block) + "\n")
+            sample += block[: _PEER_LINES - len(sample)]
+    _compare(rig, "`scan` of a real TorchServe's request lines", path, [], copies * len(lines), sample)
 
 
 def storm(rig: Rig) -> None:

@@ -204,7 +204,7 @@ def _outages(apps: list[App], shared: dict[str, App], chance: random.Random) -> 
             [traceback(_UNREACHABLE.format(f"api{n}.example.com", no_name)) for n in range(15)],
             killed("coredns"),
         ),
-        calls("access.object-store", [traceback(EXPIRED_AWS[n % 3]) for n in range(30)]),
+        calls("access.token-expired", [traceback(EXPIRED_AWS[n % 3]) for n in range(30)]),
         calls("network.tls", [traceback(old_certificate)] * 6),
         calls("network.connection-failed", [traceback(_UNREACHABLE.format("payments.example.com", refused))] * 12),
         calls(
