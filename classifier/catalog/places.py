@@ -23,6 +23,8 @@ class Program(Struct, forbid_unknown_fields=True):
 class Programs(Struct, forbid_unknown_fields=True):
     helpers: str
     """Modules that raise on their caller's behalf."""
+    checkouts: str
+    """Servers that are often run from a source tree, where they would pass for the user's own code."""
     loggers: list[str]
     """Each finds the `file` and `line` in a line's prefix."""
     programs: dict[str, Program]
@@ -32,6 +34,7 @@ class PlaceRule(Struct, forbid_unknown_fields=True):
     cause: str
     raises: str = ""
     says: str = ""
+    about: str = ""
     unless: str = ""
     phases: list[Phase] = []
     facts: dict[str, str] = {}
@@ -42,6 +45,8 @@ class Areas(Struct, forbid_unknown_fields=True):
     """Parts of patterns that several rules share. A rule includes one as `<name>`."""
     everywhere: list[PlaceRule]
     areas: dict[str, list[PlaceRule]]
+    anywhere: list[PlaceRule]
+    """Kinds of complaint that mean the same in any program. They are tried when the place decides nothing."""
 
 
 class PhaseSign(Struct, forbid_unknown_fields=True):
@@ -58,10 +63,10 @@ def programs() -> Programs:
 @cache
 def areas() -> Areas:
     found = read_corpus_file("places/areas.yaml", Areas)
-    for rules in (found.everywhere, *found.areas.values()):
+    for rules in (found.everywhere, *found.areas.values(), found.anywhere):
         for rule in rules:
-            rule.raises, rule.says, rule.unless = (
-                _spelt_out(pattern, found.words) for pattern in (rule.raises, rule.says, rule.unless)
+            rule.raises, rule.says, rule.about, rule.unless = (
+                _spelt_out(pattern, found.words) for pattern in (rule.raises, rule.says, rule.about, rule.unless)
             )
     return found
 
@@ -72,6 +77,7 @@ def phase_signs() -> list[PhaseSign]:
 
 
 def _spelt_out(pattern: str, words: dict[str, str]) -> str:
-    for name, part in words.items():
+    """A word may include those listed before it."""
+    for name, part in reversed(words.items()):
         pattern = pattern.replace(f"<{name}>", f"(?:{part})")
     return pattern

@@ -81,7 +81,7 @@ def _evidence_lines(failure: Failure) -> list[Line]:
     if head.cause:
         agreeing = head.agreeing + [other.line for other in failure.others if _adds_to(other, head)]
         return sorted([*([first] if head.line is not first else []), head.line, *agreeing[:1]], key=lambda x: x.index)
-    more = [line for line in head.message.lines[1:] if line.text.strip() not in ("", "At:")]
+    more = [line for line in head.message.lines[1:] if line.text.strip() not in ("", "At:", "Caused by:")]
     own = [first, *more[: 2 if len(first.text) < 100 or first.text.rstrip().endswith(":") else 0]]
     if head.message.assertion:
         own.append(head.message.assertion)

@@ -67,6 +67,14 @@ signatures:
     encloses: true
     any_level: true
     depth: 27
+  # Windows gives a status in place of a signal.
+  - match: '(?:^Exception|exit status|exit code:?) (?:0xc0000(?:005|409|374|0fd)|3221225477|3221226505)\b'
+    depth: 41
+  # Go's report of a signal in C code. Its registers come last, so a paste often has only those.
+  - match: '^signal arrived during (?:cgo|external code) execution|^fault {3}0x[0-9a-f]+$|^rflags {1,2}0x[0-9a-f]+$'
+    depth: 33
+  - match: 'terminated: signal: (?:aborted|abort trap|trace/BPT trap)'
+    depth: 27
 remedy: |
   Find the library that crashes. Set this, let it fail again, and read the top frame in {{ '`' ~ here.logs ~ '`' if here.logs else 'its standard error' }}:
 
@@ -96,6 +104,9 @@ examples:
   - log: "Trace/breakpoint trap (core dumped)"
   - log: "Mar 02 10:00:00 node-1 systemd[1]: llm.service: Main process exited, code=killed, status=11/SEGV"
   - log: "(raylet) Raylet is terminated. Termination is unexpected. Possible reasons include: (1) SIGKILL by the user or system OOM killer, (2) Invalid memory access from Raylet causing SIGSEGV or SIGBUS"
+  - log: "Error: llama runner process has terminated: exit status 0xc0000005"
+  - log: "rip    0x7f10a2\nrflags 0x246\ncs     0x33"
+  - log: "Error: llama runner process has terminated: signal: abort trap"
 near_misses:
   - 'Signal (15) received.'
   - '(3) The worker is crashed unexpectedly due to SIGSEGV or other unexpected errors.'

@@ -53,6 +53,10 @@ signatures:
     depth: 48
   - match: '^Error: (?:empty argument for --|--[\w-]+ (?:must|requires|cannot|can not|is required)\b)|^invalid value for [\w ]{1,20} option: |^Unexpected argument: '
     depth: 60
+  # llama.cpp
+  - match: '^error while handling (?:argument|environment variable) "(?P<flag>[\w-]+)"'
+  - match: 'V cache quantization requires flash_attn|quantized V cache (?:was requested, but this )?requires'
+    facts: {problem: refused}
 remedy: |
   {% if problem == 'service-link' -%}
   Kubernetes sets `NAME_PORT=tcp://...` for every Service in the namespace, and the server reads one of these as its own
@@ -130,6 +134,8 @@ examples:
   - log: "Error: [serve] `serve` failed: Failed to load bento or import service 'service:Ocr'."
   - "Error: --queue-size must be greater than 0."
   - "invalid value for bool option: maybe"
+  - log: "error while handling argument \"--ctx-size\": stoi"
+  - log: "llama_init_from_model: V cache quantization requires flash_attn"
 near_misses:
   - "nvcc fatal   : unrecognized option '--threads'"
   - "[2025-03-02 10:15:01] Warning: Target model's context_length (8192) is greater than the derived context_length (2048)."

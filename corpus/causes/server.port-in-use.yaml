@@ -20,6 +20,8 @@ signatures:
   # The reason usually follows.
   - match: 'Failed to bind to (?:address|\S*:\d+)|server socket has failed to listen on any local network address|No address added out of total \d+ resolved'
     depth: 48
+  - match: "couldn't bind HTTP server socket"
+    depth: 60
 details:
   - '(?:bind to address|Socket|listen tcp[46]?|Bind for|addr=|bind to):? ?''?(?:\w+://)?[\w.\[\]:/]*:(?P<port>\d{2,5})\b'
   - '(?:on address|in use:|out of) \[?\(''[^'']*'', (?P<port>\d{2,5})'
@@ -86,6 +88,7 @@ examples:
   - log: "ERROR listen tcp 10.96.0.12:8080: bind: cannot assign requested address"
     facts: {reason: address}
   - log: "RuntimeError: Failed to bind to address [::]:8081; set GRPC_VERBOSITY=debug environment variable to see detailed error message."
+  - log: "main: couldn't bind HTTP server socket, hostname: 127.0.0.1, port: 8080"
 near_misses:
   - "INFO 03-02 10:15:01 utils.py:440] Port 8000 is already in use, trying port 8001"
   - "Warning  FailedScheduling  4s  default-scheduler  running PreBind plugin: failed to bind volumes: timed out waiting for the condition"

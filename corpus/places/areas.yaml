@@ -10,7 +10,16 @@ words:
   absent: 'not (?:be )?found|not contain a valid|not exist|n.t exist|no such|(?:cannot|can.t|could ?n.t|could not|unable to) (?:find|locate)|\bmissing\b|\bno (?:\S+ ){1,4}found'
   files: '\bfiles?\b|\bpath\b|director|folder|\brepo|\burl\b|\.(?:json|safetensors|bin|pt|gguf|mar|yaml)\b'
   damaged: 'corrupt|truncated|incomplete|checksum|sha-?256|\bmagic\b|not a valid (?:\S+ )?(?:file|json)|failed to parse|too small to be|unaligned|not (?:\S+ ){0,2}aligned|overlaps|overlapping|manifest'
-  gpu-generation: '\bsm_?\d{2,3}|compute capabilit|\bgfx\d|hopper|blackwell|ampere|\bMI\d{3}'
+  gpu-generation: '\bsm_?\d{2,3}|compute capabilit|\bgfx\d|hopper|blackwell|ampere|\bMI\d{3}|\bSM \d\d|\b(?:turing|volta|pascal)\b|(?:cuda|gpu|device) (?:arch|capabilit)'
+  failed: '\bfail(?:ed|ure|s)\b|\berror (?:while |when |in )?\w+ing\b|unable to|could ?n.t|could not|cannot|can.t'
+  rejected: 'invalid|unkn?own|unrecogni[sz]ed|(?:cannot|can.t) recogni[sz]e|illegal|not (?:a )?valid|not allowed|\bmust\b|should be|(?:cannot|can.t) (?:be|start|contain|use)|\brequire[sd]?\b|out of range|mutually exclusive|conflicts? with|(?:is|are) not set|<unsupported>'
+  option: '(?<![\w-])--[a-z][\w-]+|\b(?-i:VLLM|SGLANG|NIM|OLLAMA|TRTLLM|DYN|LLAMA_ARG|MLSERVER|BENTOML|RAY)_(?-i:[A-Z_]{3,})|environment variable|command.line'
+  engine-setting: '\b(?:max|min|num|enable|disable)[_-](?:\w+[_-])?(?:tokens|len|length|seqs|size|gpus|replicas|blocks|prefill|caching|requests)\b|batch_sizes|\b(?:attention|executor|moe|quantization) backend|(?:reasoning|tool.call) parser|speculative|chunked.prefill|prefix.caching|kv.cache (?:reuse|dtype|type|quant)|(?:served.)?model.name|storage (?:type|uri)|(?:block|page).size|mem.fraction|memory.utilization'
+  model-file: '\.(?:safetensors|gguf|onnx(?:_data)?|pt|pth|ckpt|engine|plan|pb|pbtxt|mar|nemo|tiktoken|joblib)\b|\b(?:\w*config|tokenizer\w*|vocab|index|modules|params)\.(?:json|model|txt)\b|model\w*\.bin|(?:model|weights?|checkpoint|tokenizer|vocab\w*|engine|gguf)[ _-](?:files?|path|dir\w*|folder|repo\w*|store|artifacts?|manifest|weights)|saved.?model|/(?:models?|checkpoints?|engines?|snapshots|blobs)/|file magic'
+  model-part: '(?<![/\w.-])(?:models?|architectures?|model_type|quanti[sz]\w+|activation|rope|projector|tokenizer|head.(?:size|dim)|sliding.window|attention|operator|opset|pooling|task|[dD]type|tensor type)(?![/\w])'
+  gpu: '\b(?:GPUs?|VRAM|cuda\d*|hip|rocm\d*|vulkan\d*|metal|sycl\d*|npu|xpu|HBM)\b|device memory|IOGPU|\bvk::'
+  no-memory: 'out.?of.?(?:\w+ )?memory|(?:insufficient|not enough|no available) (?:\w+ ){0,2}(?:memory|VRAM)|(?:failed|unable) to alloc|alloc\w* (?:of size \d+ )?fail|\bOOM\b'
+  request-part: '\b(?:messages?|roles?|tool_choice|tool calls?|response_format|json.schema|grammar|prompt|image_url|request (?:body|payload)|temperature|top_[pk]|logprobs)\b(?![''"]?:)'
 everywhere:
   - {cause: unknown, phases: [stopping]}
   # The interpreter's own complaints are a bug, whoever's code they are in.
@@ -64,7 +73,7 @@ areas:
     - {cause: gpu.nccl-failure, raises: 'RuntimeError|TimeoutError|Dist\w+', says: 'nccl|gloo|communicator|barrier|process group'}
   kv-transfer:
     - {cause: server.bad-arguments, raises: '<refusal>', phases: [starting, loading], facts: *refused}
-    - {cause: network.kv-transfer-failed, says: 'handshake|transfer|remote|peer|connect|timed? ?out|bootstrap', unless: 'abort'}
+    - {cause: network.kv-transfer-failed, says: 'handshake|transfer|remote|peer|connect|timed? ?out|bootstrap|<unsupported>', unless: 'abort'}
   adapter:
     - {cause: model.adapter-invalid, raises: '<refusal>|RuntimeError', says: 'lora|adapter|rank|target.module|peft'}
   model-config:
@@ -176,6 +185,7 @@ areas:
     - {cause: model.unsupported, says: 'Unsupported: '}
   triton-start:
     - {cause: host.out-of-memory, says: 'failed to allocate.{0,30}system memory'}
+    - {cause: model.files-missing, says: 'failed to (?:stat|open) (?:file|dir)'}
     - {cause: server.bad-arguments, says: 'server: (?:Invalid argument|Unsupported|Already exists|Not found)', facts: *refused}
   triton-request:
     - {cause: request.too-large, says: 'exceeds the maximum'}
@@ -222,3 +232,41 @@ areas:
     - {cause: model.files-missing, says: 'invalid model path'}
     - {cause: model.config-invalid, says: 'parse.{0,20}config', facts: {kind: archive}}
     - {cause: request.model-not-found, says: 'model (?:version )?not found', unless: 'snapshot'}
+# Each rule needs a subject from model serving as well as a complaint, so that an application's own errors stay unknown.
+anywhere:
+  - {cause: gpu.kv-cache-too-small, about: 'kv.?cache', says: '<no-memory>|too small|(?:not enough|insufficient|no free) (?:\w+ ){0,3}(?:blocks|space|slots?)'}
+  - {cause: host.out-of-memory, says: '(?:<no-memory>).{0,30}\b(?:CPU|host|system|pinned|\w+_Host)\b|\b(?:cpu|host|pinned)[ _](?:buffer|memory).{0,60}(?:<no-memory>)'}
+  - {cause: gpu.out-of-memory, about: '<gpu>', says: '<no-memory>'}
+  - {cause: gpu.arch-unsupported, about: '<gpu-generation>', says: '<unsupported>|\b(?:requires?|needs?|only|too old)\b|not available|no (?:\w+ ){0,2}kernel'}
+  - {cause: gpu.arch-unsupported, says: '(?:<unsupported>).{0,30}\b(?:this|current|your|the detected) (?:GPU|hardware|card)|unsupported (?:GPU|SM)\b|\bGPU (?:\S+ ){0,3}(?:is not supported|is too old)|unsupported arch\w*.{0,200}(?:kernels?/|fmha|gemm)|no (?:valid|suitable|compatible) (?:\w+ ){0,2}(?:tactic|kernel)'}
+  # NIM picks a build of the model for the GPUs that it finds.
+  - {cause: gpu.arch-unsupported, about: '\bprofiles?\b', says: '(?:no|not (?:find|match) an?y?) (?:\w+ ){0,2}profile.{0,60}(?:runnable|hardware|manifest|GPU)|\b(?:no|0) compatible profile'}
+  - {cause: gpu.not-visible, says: '\bno (?:\w+ ){0,2}(?:GPUs?|(?:cuda|gpu|rocm|hip|neuron|npu) (?:devices?|cores?))\b (?:\w+ ){0,2}(?:found|detected|available|visible|present)|(?:<failed>) (?:to )?(?:find|detect|initiali[sz]e) (?:an?y? )?(?:GPU|CUDA|ROCm)\b|CUDA_ERROR_NOT_INITIALIZED|cuda is not available'}
+  - {cause: gpu.compile-failed, about: '<failed>|error', says: 'cuda.?graph.{0,30}(?:captur|fail)|captur\w+ (?:the )?cuda.?graph|stream is capturing|during capture|(?:nvcc|nvrtc|ptxas?|jit|kernel|hipcc|shader) (?:\w+ )?(?:compil|assembl|fatal)|(?:compile|build) (?:the )?(?:\w+ )?kernel'}
+  - {cause: gpu.kernel-fault, says: 'device.?lost|GPU (?:hang|page fault|address fault)|(?:cuda|hip|rocm) (?:runtime |kernel )?error:? (?:invalid (?:argument|resource handle)|an illegal)'}
+  - {cause: network.kv-transfer-failed, about: '\bnixl|mooncake|kv.?(?:cache )?(?:transfer|connector|sender|receiver)|transfer engine', says: '<failed>|_ERR_|timed? ?out', unless: '<option>|import|install'}
+  - {cause: model.engine-incompatible, about: '\b(?:engine|plan)\b', says: '(?:built|serialized|generated) (?:with|for|on|by) .{0,40}(?:tensorrt|version|different)'}
+  - {cause: model.unsupported, says: '(?:model|architecture).{0,60}(?:newer|your) version of'}
+  - {cause: deps.version-mismatch, says: '\bversion\b.{0,60}(?:does not match|mismatch|incompatible|less than the minimum|too old)|(?:incompatible|mismatched) versions?\b|requires? a newer version', about: 'install|upgrade|package|library|torch|cuda|python|transformers|flashinfer|kernel'}
+  - {cause: deps.shared-library-missing, says: '(?:<failed>) (?:to )?(?:load|find|open|locate) (?:\S+ ){0,3}(?:library\b|\S+\.(?:so|dll|dylib)\b)'}
+  - {cause: model.adapter-invalid, about: '\blora\b|\bpeft\b', says: '(?:<failed>) (?:to )?(?:load|add|appl)|load\w* .{0,200}failed|mismatch|invalid (?:lora|adapter|rank)', unless: '<option>|<absent>'}
+  - {cause: model.parallelism-invalid, about: '<parallel>', says: 'divi[sd]|multiple of|(?:must|should) (?:be )?(?:equal|match)|(?:larger|greater|more) than|exceeds'}
+  - {cause: request.too-long, says: '(?:prompt|input|request|sequence|tokens).{0,60}(?:exceed|longer than|too (?:long|large) for).{0,40}(?:context|max\w*.(?:model|seq|input)\w*.len|token limit)'}
+  - {cause: request.model-not-found, about: '\b404\b|NotFoundError: Error code', says: '\bmodel (?:\S+ )?(?:is |was )?(?:not found|does not exist)', unless: 'https?://'}
+  - {cause: request.not-allowed, about: '<option>', says: '"code": ?[45]\d\d|Error code: 4\d\d|\bparam(?:eter)? requires'}
+  - {cause: server.bad-arguments, says: '(?:<option>).{0,120}(?:<rejected>)|(?:<rejected>|please (?:set|use|specify|pass)).{0,120}(?:<option>)', unless: '--help|\b(?:pip|nvcc|gcc|git|docker)\b|Command ', facts: *refused}
+  - {cause: model.weights-mismatch, about: '(?<![/\w.-])(?:checkpoint|state.dict|weights?)\b(?![ _-](?:file|path|dir))|\w\.weight\b', says: '(?:shape|size|dimension)s? (?:mismatch|do(?:es)? not match)|mismatch\w* (?:shape|size)|(?:wrong|unexpected|incorrect) (?:shape|tensor|key|weight)|\b(?:tensor|key|weight|parameter) \S*\w\.\w\S* (?:is |was )?(?:<absent>)|missing (?:tensor|key|weight)'}
+  - {cause: model.config-invalid, about: 'config\.(?:json|pbtxt)|model.settings\.json|model config', says: '(?:missing|no|unknown|invalid) (?:\S+ )?(?:key|field|attribute|value|type)\b|(?:<failed>) (?:to )?parse|malformed', facts: {kind: json}}
+  - {cause: model.unsupported, says: 'key not found in model'}
+  - {cause: model.files-corrupt, about: '<model-file>', says: 'corrupt|truncated|checksum|\bmagic\b|malformed|(?:invalid|not a valid) (?:\S+ ){0,2}(?:file|header|format|gguf)|(?:<failed>) (?:to )?(?:parse|decode)|unexpected (?:EOF|end of)'}
+  - {cause: model.files-missing, about: '<model-file>', says: 'not (?:be )?found|(?:not|n.t) exist|no such file|(?:<failed>) (?:to )?(?:find|locate|open|stat)\b|\bis missing|\bno (?:\S+ ){1,4}found|invalid fd|bad file descriptor', unless: 'permission|denied|\b(?:key|field|attribute|module|command)\b'}
+  - {cause: model.files-missing, says: '\b(?:models?|bentos?)\b.{0,200}(?:not found|exists?) in (?:the )?(?:\w+ )?(?:store|registry|repository|cache)|download.{0,40}(?:model|weights|artifacts)[\s\S]{0,200}\b404\b'}
+  - {cause: request.input-invalid, says: 'BadRequestError|UnprocessableEntityError|invalid_request_error|TemplateError: |JSON parse error', unless: '<gpu>|<model-file>', facts: *parameter}
+  - {cause: request.input-invalid, says: '(?:invalid|malformed|missing|failed to parse|error parsing|unsupported) (?:\S+ ){0,2}(?:<request-part>)', about: '"code": ?[45]\d\d|\bsrv\b|chat|completion|grammar|\btool', facts: *parameter}
+  - {cause: server.bad-arguments, says: '(?:<engine-setting>).{0,100}(?:<rejected>)|(?:<rejected>).{0,40}(?:<engine-setting>)|(?:invalid|unknown|unrecognized) (?:option|configuration|setting)s?\b', unless: '\brequest|"code"|\bmax_(?:new_|completion_)?tokens', facts: *refused}
+  - {cause: model.unsupported, says: '(?:<model-part>).{0,60}(?:<unsupported>)|(?:<unsupported>).{0,40}(?:<model-part>)|(?:unknown|unrecogni[sz]ed) (?:\w+ )?(?:architecture|model.type|quanti[sz]|activation|projector|tokenizer|rope|tensor type)|only supported on (?:cuda|gpu)|model requires flash', unless: '\brequest|"code"|\bAPI\b'}
+  - {cause: server.worker-timeout, says: '(?:timed? ?out|deadline exceeded).{0,30}waiting for (?:\S+ ){0,2}(?:runner|worker|engine|shard|replica|scheduler)|\b(?:runner|worker|engine|shard|replica)s? (?:\S+ ){0,3}(?:timed out|did not (?:start|respond) (?:with)?in)'}
+  - {cause: network.connection-failed, says: '(?:<failed>) (?:to )?(?:connect to|reach) (?:the )?(?:\S+ )?(?:nats|etcd|redis|ollama|server|https?://|[\w.-]+:\d{2,5})|check etcd server'}
+  - {cause: access.http-denied, says: 'unauthorized: authentication required|invalid api.key'}
+  # Nothing caught it, so the process aborted.
+  - {cause: process.native-crash, says: '\bGGML_(?:ASSERT|ABORT)|terminate called after throwing|terminating due to uncaught|\.(?:c|cc|cpp|cu|m):\d+: (?:fatal error|.{0,400}Assertion [`''].*'' failed)'}

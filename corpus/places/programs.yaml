@@ -4,6 +4,10 @@ helpers: '(?x) (?:^|/)(?:pydantic|pydantic_core|pydantic_settings|msgspec|yaml|j
   | /python[\d.]+/(?:json/|enum|argparse|dataclasses|typing|contextlib|functools) | ^<string>:
   | (?:^|/)(?:huggingface_hub/utils/_deprecation|transformers/utils/deprecation)
   | :(?:java|jdk|sun|com\.google\.gson|org\.yaml)[./]'
+checkouts: '(?x) (?:^|/)(?:sglang/(?:srt|lang|multimodal_gen)|vllm/(?:v1|engine|entrypoints|model_executor|distributed|worker|attention|compilation|utils)
+  | vllm_\w+ | tensorrt_llm | text_generation_server | text_embeddings_server | nim_llm_sdk | nimlib | dynamo/(?:vllm|sglang|trtllm|frontend|sdk)
+  | huggingfaceserver | sklearnserver | kserve/kserve | lmcache | flashinfer | aiter)/
+  | \.(?:c|cc|cpp|cu|h|so[.\d]*): | ^:'
 loggers:
   # glog, vLLM and the Hugging Face libraries
   - '(?P<file>\w[\w./-]*\.(?:py|cc|cpp|h|go)):(?P<line>\d{1,9})\]'
@@ -85,12 +89,23 @@ programs:
   tensorrt_llm:
     raised_in:
       settings: 'tensorrt_llm/(?:llmapi/llm_args|commands/serve|mapping)\.py'
+      quantization: 'tensorrt_llm/quantization/'
       weights: 'tensorrt_llm/\S+:\w*load_weights?\w*$'
       model-building: 'tensorrt_llm/(?:_torch/)?models/\S+:(?:__init__|from_config|from_hugging_face)$'
       request: 'tensorrt_llm/(?:serve/(?:openai_protocol|chat_utils)|sampling_params|inputs/|llmapi/llm\.py:_check_arguments)'
+  tgi:
+    raised_in:
+      weights: 'text_generation_server/utils/weights'
+      model-files: 'text_generation_server/utils/hub'
+      adapter: 'text_generation_server/(?:adapters/|utils/(?:adapter|peft))'
+      settings: 'text_generation_server/cli\.py'
+      model-building: 'text_(?:generation|embeddings)_server/(?:models|layers)/\S+:(?:__init__|get_model|load|static)$'
+  dynamo:
+    raised_in:
+      settings: 'dynamo/\w+/(?:\w*args\.py|main\.py:parse_args)'
   ray_serve:
     raised_in:
-      settings: 'ray/(?:serve/(?:config|schema|_private/config)|_(?:private|common)/ray_option_utils|_private/runtime_env/validation)\.py'
+      settings: 'ray/(?:serve/(?:config|schema|_private/config)|llm/_internal/serve/\S*(?:llm_config|server_models)|_(?:private|common)/ray_option_utils|_private/runtime_env/validation)\.py'
   kserve:
     raised_in:
       model-files: 'kserve(?:_storage|/storage)/'
@@ -102,6 +117,7 @@ programs:
   bentoml:
     raised_in:
       settings: 'bentoml/_internal/configuration/'
+      model-files: 'bentoml/_internal/(?:store|models/model)\.py'
       request: '_bentoml_impl/serde\.py:(?:parse_request|deserialize)|bentoml/_internal/io_descriptors/\S+:from_(?:http_request|proto)'
   diffusers:
     raised_in:

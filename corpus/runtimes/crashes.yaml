@@ -1,5 +1,7 @@
 # What native code, shells and supervisors print when a process dies, whatever the program is.
 errors:
+  # Bindings to C++ often name their exceptions in lower case.
+  - '^(?:\w+\.)+(?-i:[a-z]+[A-Z]\w*Error): \w'
   - &assertion '\bGGML_ASSERT(?:\(.*\) failed|: )|:\d+: .{0,400}Assertion [`''].*'' failed\.$'
   # These may only fail one request.
   - '^Assertion failed: |\bCheck failed: '

@@ -39,6 +39,9 @@ traffic:
   idle:
     - cue: 'slots are idle'
       match: 'all slots are idle'
+errors:
+  # Older releases print no level.
+  - '^srv +(?:send_error: task id = |\S+ got exception: )'
 chatter:
   - 'request: GET /\S* \S+ 503'
 fatal:

@@ -139,7 +139,7 @@ def test_a_place_neither_merges_incidents_nor_lowers_their_severity():
 
 
 def test_every_rule_names_a_cause_and_every_pattern_compiles():
-    rules = [*areas().everywhere, *(rule for rules in areas().areas.values() for rule in rules)]
+    rules = [*areas().everywhere, *areas().anywhere, *(rule for rules in areas().areas.values() for rule in rules)]
     assert {rule.cause for rule in rules} <= {"unknown", *catalog().causes}
     mappings = [
         mapping
@@ -147,7 +147,7 @@ def test_every_rule_names_a_cause_and_every_pattern_compiles():
         for mapping in (program.raised_in, program.logged_by, program.reported_as)
     ]
     assert {area for mapping in mappings for area in mapping} == areas().areas.keys()
-    patterns = [pattern for rule in rules for pattern in (rule.raises, rule.says, rule.unless)]
+    patterns = [pattern for rule in rules for pattern in (rule.raises, rule.says, rule.about, rule.unless)]
     assert not [pattern for pattern in patterns if re.search(r"(?<!\?P)<[a-z-]+>", pattern)], "no such word"
     patterns += [pattern for sign in phase_signs() for pattern in (sign.frames, sign.says)]
     for pattern in (*patterns, *(pattern for mapping in mappings for pattern in mapping.values())):
