@@ -298,6 +298,8 @@ network.tls:
   - "TLS verification failed: the certificate was issued by an unknown CA"
   - "the peer's SSL certificate is self-signed"
 process.native-crash:
+  - "terminate called after throwing an instance of 'std::out_of_range' what(): map::at"
+  - "terminate called after throwing an instance of 'std::future_error' what(): Promise already satisfied"
   - "The native library crashed with a segfault"
   - "The backend process aborted and dumped core"
   - "worker crashed on signal SIGSEGV in native code"
@@ -462,8 +464,6 @@ unknown:
   - "thread 'main' panicked at src/queue.rs: called `Option::unwrap()` on a `None` value"
   - "thread 'tokio-runtime-worker' panicked at src/batch.rs: attempt to subtract with overflow"
   - "thread 'main' panicked at src/router.rs: ID not found in entries. This is a bug."
-  - "terminate called after throwing an instance of 'std::out_of_range' what(): map::at"
-  - "terminate called after throwing an instance of 'std::future_error' what(): Promise already satisfied"
   - "TypeError: Cannot read properties of undefined (reading 'id')"
   - "Reconciler error: failed to update status: the route has no ready revision"
   - "Reconciler error: failed to create service: already exists"

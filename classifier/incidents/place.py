@@ -56,7 +56,7 @@ def place_of(lead: Lead) -> Placing:
 
 def _by_area(lead: Lead, phase: str) -> _Verdict | None:
     depth = lead.sample.depth
-    errors = _errors(lead) if is_unknown_exception(depth) or is_error_line(depth) else ()
+    errors = _errors(lead, _links(lead.sample)) if is_unknown_exception(depth) or is_error_line(depth) else ()
     # A later link may say what the root meant, but not if that is in code that is not known.
     for error in takewhile(lambda error: error.area, errors):
         if verdict := _first_to_fit(areas().areas[error.area], error, phase):
@@ -68,16 +68,22 @@ def _by_kind_of_complaint(lead: Lead, phase: str) -> _Verdict | None:
     sample = lead.sample
     if sample.from_kubernetes or is_failed_request(sample.depth) or sample.depth == CUT_TRACEBACK:
         return None
-    for error in takewhile(lambda error: not error.is_own, _errors(lead)):
+    links = _links(sample)
+    if is_error_line(sample.depth) and links[0].frames:
+        links.insert(0, Link(sample.message, []))  # The stack that came with it is cut short, or only a symptom.
+    for error in takewhile(lambda error: not error.is_own, _errors(lead, links)):
         if verdict := _first_to_fit(areas().anywhere, error, phase):
             return verdict
     return None
 
 
-def _errors(lead: Lead) -> Iterator[_Error]:
+def _links(sample: Sample) -> list[Link]:
     """Gives the root first."""
+    return [link for link in sample.chain if link.frames] or [Link(sample.message, [])]
+
+
+def _errors(lead: Lead, links: list[Link]) -> Iterator[_Error]:
     sample = lead.sample
-    links = [link for link in sample.chain if link.frames] or [Link(sample.message, [])]
     for link in links:
         # Evidence has a message's further lines too, and the statement that a bare assertion failed on.
         text = sample.text if link.text[:100] in sample.evidence[0].text else link.text

@@ -28,7 +28,7 @@ signatures:
   - match: 'requires device with capability [<>]|which is too old to be supported by the triton GPU compiler|which is less than the minimum supported of|Target GPU SM \d+ is not supported|Unsupported SM: 0x'
     unless: 'wasn''t buil[dt] with CUDA support'
     depth: 72
-  - match: 'Value ''sm_(?P<sm>\d+)\w?'' is not defined for option ''gpu-name''|Unsupported gpu architecture ''|Unknown CUDA arch \(|requires \.target sm_\d+|invalid value for --gpu-architecture|not supported on \.target ''sm_|computeCapability not supported'
+  - match: 'Value ''sm_(?P<sm>\d+)\w?'' is not defined for option ''gpu-name''|Unsupported gpu architecture ''|Unknown CUDA arch \(|requires \.target sm_\d+|invalid value for --gpu-architecture|not supported on \.target ''sm_|does not support \.target sm_|computeCapability not supported'
   - match: 'No supported GPU\(s\) detected to run this container|which is not (?:yet )?supported (?:by|in this version of) (?:this|the) container'
   - match: 'out of resource: shared memory, Required: \d+, Hardware limit'
     unless: 'Ignoring this choice|during autotuning'

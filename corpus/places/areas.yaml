@@ -15,7 +15,7 @@ words:
   rejected: 'invalid|unkn?own|unrecogni[sz]ed|(?:cannot|can.t) recogni[sz]e|illegal|not (?:a )?valid|not allowed|\bmust\b|should be|(?:cannot|can.t) (?:be|start|contain|use)|\brequire[sd]?\b|out of range|mutually exclusive|conflicts? with|(?:is|are) not set|<unsupported>'
   option: '(?<![\w-])--[a-z][\w-]+|\b(?-i:VLLM|SGLANG|NIM|OLLAMA|TRTLLM|DYN|LLAMA_ARG|MLSERVER|BENTOML|RAY)_(?-i:[A-Z_]{3,})|environment variable|command.line'
   engine-setting: '\b(?:max|min|num|enable|disable)[_-](?:\w+[_-])?(?:tokens|len|length|seqs|size|gpus|replicas|blocks|prefill|caching|requests)\b|batch_sizes|\b(?:attention|executor|moe|quantization) backend|(?:reasoning|tool.call) parser|speculative|chunked.prefill|prefix.caching|kv.cache (?:reuse|dtype|type|quant)|(?:served.)?model.name|storage (?:type|uri)|(?:block|page).size|mem.fraction|memory.utilization'
-  model-file: '\.(?:safetensors|gguf|onnx(?:_data)?|pt|pth|ckpt|engine|plan|pb|pbtxt|mar|nemo|tiktoken|joblib)\b|\b(?:\w*config|tokenizer\w*|vocab|index|modules|params)\.(?:json|model|txt)\b|model\w*\.bin|(?:model|weights?|checkpoint|tokenizer|vocab\w*|engine|gguf)[ _-](?:files?|path|dir\w*|folder|repo\w*|store|artifacts?|manifest|weights)|saved.?model|/(?:models?|checkpoints?|engines?|snapshots|blobs)/|file magic'
+  model-file: '\.(?:safetensors|gguf|onnx(?:_data)?|pt|pth|ckpt|engine|plan|pb|pbtxt|mar|nemo|tiktoken|joblib)\b|\b(?:\w*config|tokenizer\w*|vocab|index|modules|params)\.(?:json|model|txt)\b|model\w*\.bin|(?:model|weights?|checkpoint|tokenizer|vocab\w*|engine|gguf)[ _-](?:files?|path|dir\w*|folder|repo\w*|store|artifacts?|manifest|weights)|saved.?model|GGUF format|/(?:models?|checkpoints?|engines?|snapshots|blobs)/|file magic'
   model-part: '(?<![/\w.-])(?:models?|architectures?|model_type|quanti[sz]\w+|activation|rope|projector|tokenizer|head.(?:size|dim)|sliding.window|attention|operator|opset|pooling|task|[dD]type|tensor type)(?![/\w])'
   gpu: '\b(?:GPUs?|VRAM|cuda\d*|hip|rocm\d*|vulkan\d*|metal|sycl\d*|npu|xpu|HBM)\b|device memory|IOGPU|\bvk::'
   no-memory: 'out.?of.?(?:\w+ )?memory|(?:insufficient|not enough|no available) (?:\w+ ){0,2}(?:memory|VRAM)|(?:failed|unable) to alloc|alloc\w* (?:of size \d+ )?fail|\bOOM\b'
@@ -32,10 +32,11 @@ everywhere:
     says: '(?:should|must) (?:not|never) (?:happen|be reached)|unreachable|internal error|(?:this is|likely|indicates) a bug|file (?:an issue|a bug)|should have (?:already|been)|before calling|(?:must|should)(?: only)? be (?:called|resolved)|by this point|(?:not|never) been (?:initiali[sz]ed|created)|is not initiali[sz]ed|nullptr'
   # It only passes on what another process said.
   - {cause: unknown, says: 'see (?:the )?(?:\w+ ){0,3}above|above error|logged the reason|original errors|(?:worker|rank) \S+ failed'}
+  - {cause: deps.compiler-missing, about: '\b(?:gcc|nvcc|ninja|cmake|compiler)\b', says: '(?:to|must|should) be installed|is not installed'}
   - {cause: deps.version-mismatch, raises: 'ImportError', says: '[<>]=? ?\d|upgrade|newer|or (?:later|higher|above)'}
   - cause: deps.module-missing
     says: '(?:to|must|should) be installed|is not installed|pip install|missing requirements|(?:please|need to) install'
-    unless: '[<>]=? ?\d|upgrade|\bversion \d'
+    unless: '[<>]=? ?\d|upgrade|\bversion \d|CustomResource|\bdriver|failed to build|during pip'
   - {cause: deps.version-mismatch, says: '\b(?:install|upgrade|update|requires?) \S+ ?(?:version )?>=? ?\d+\.\d|(?:current|installed) version of \S+ does not'}
 areas:
   settings:
@@ -195,6 +196,32 @@ areas:
     # Over HTTP, a model's own exception is a 400 too in older releases.
     - {cause: unknown, says: 'Failed to process the request|\] .*(?-i:\b[A-Z]\w*Error): '}
     - {cause: request.input-invalid, says: 'StatusCode\.INVALID_ARGUMENT|specified with the request|(?:\[400\]|Infer failed:).*(?:input|parameter|invalid|unexpected|expected|parse)', unless: 'allocation failed'}
+  # llama.cpp and Ollama
+  gguf-load:
+    - {cause: model.unsupported, says: '<unsupported>|unknown|key not found|(?:invalid|wrong) (?:\w+ )?type|wrong array length'}
+    - {cause: model.files-missing, says: 'no such file|missing (?:\w+ )?shard|shards, expected|split (?:count|file)|failed to load GGUF split'}
+    - {cause: model.weights-mismatch, says: 'tensor.{0,100}(?:not found|shape|duplicate)|missing tensor'}
+    - {cause: model.files-corrupt, says: '<damaged>|invalid (?:data|model)|failed to read|read error|file (?:size|bounds)'}
+  llama-request:
+    - {cause: request.too-long, says: 'context (?:size|shift)|too (?:long|large)', unless: 'image'}
+    - {cause: request.not-allowed, says: '<option>|(?:model|server) does not support|is not supported - hint'}
+    - {cause: request.input-invalid, says: '<rejected>|missing|expected|parse (?:grammar|error|messages|tools)|json\.exception|schema|template|cannot have', unless: 'failed to parse input at|<gpu>', facts: *parameter}
+  model-pull:
+    - {cause: model.unsupported, says: 'newer version|sharded GGUF|not compatible'}
+    - {cause: access.model-hub, says: '\b40[13]\b|unauthorized'}
+    - {cause: model.files-missing, says: '<absent>|\b404\b|tag is not available'}
+    - {cause: network.connection-failed, says: 'time[d ]*out|\bEOF\b|\b50[234]\b|connection'}
+  # TF Serving
+  servable-load:
+    - {cause: server.bad-arguments, says: 'batch', about: 'invalid.argument|failed.precondition', facts: *refused}
+    - {cause: model.files-corrupt, says: 'data.loss|out.of.range: read less'}
+    - {cause: model.unsupported, says: 'unimplemented|not registered', unless: 'scheme'}
+    - {cause: server.bad-arguments, says: 'file system scheme', facts: *refused}
+  # TEI
+  backend-start:
+    - {cause: model.unsupported, says: '<unsupported>|unknown variant', unless: '<gpu-generation>|compute cap'}
+    - {cause: model.weights-mismatch, says: 'cannot find tensor|shape mismatch'}
+    - {cause: model.config-invalid, says: '(?:missing|duplicate) field|invalid type: ', facts: {kind: json}}
   # TorchServe
   model-archive:
     - &unknown-model {cause: request.model-not-found, raises: '\w*NotFoundException', phases: [serving], unless: '\burl\b|\bat:|store'}
@@ -237,6 +264,7 @@ anywhere:
   - {cause: gpu.kv-cache-too-small, about: 'kv.?cache', says: '<no-memory>|too small|(?:not enough|insufficient|no free) (?:\w+ ){0,3}(?:blocks|space|slots?)'}
   - {cause: host.out-of-memory, says: '(?:<no-memory>).{0,30}\b(?:CPU|host|system|pinned|\w+_Host)\b|\b(?:cpu|host|pinned)[ _](?:buffer|memory).{0,60}(?:<no-memory>)'}
   - {cause: gpu.out-of-memory, about: '<gpu>', says: '<no-memory>'}
+  - {cause: gpu.out-of-memory, says: 'reported out-of-memory|unable to load full model on GPU'}
   - {cause: gpu.arch-unsupported, about: '<gpu-generation>', says: '<unsupported>|\b(?:requires?|needs?|only|too old)\b|not available|no (?:\w+ ){0,2}kernel'}
   - {cause: gpu.arch-unsupported, says: '(?:<unsupported>).{0,30}\b(?:this|current|your|the detected) (?:GPU|hardware|card)|unsupported (?:GPU|SM)\b|\bGPU (?:\S+ ){0,3}(?:is not supported|is too old)|unsupported arch\w*.{0,200}(?:kernels?/|fmha|gemm)|no (?:valid|suitable|compatible) (?:\w+ ){0,2}(?:tactic|kernel)'}
   # NIM picks a build of the model for the GPUs that it finds.
@@ -246,26 +274,27 @@ anywhere:
   - {cause: gpu.kernel-fault, says: 'device.?lost|GPU (?:hang|page fault|address fault)|(?:cuda|hip|rocm) (?:runtime |kernel )?error:? (?:invalid (?:argument|resource handle)|an illegal)'}
   - {cause: network.kv-transfer-failed, about: '\bnixl|mooncake|kv.?(?:cache )?(?:transfer|connector|sender|receiver)|transfer engine', says: '<failed>|_ERR_|timed? ?out', unless: '<option>|import|install'}
   - {cause: model.engine-incompatible, about: '\b(?:engine|plan)\b', says: '(?:built|serialized|generated) (?:with|for|on|by) .{0,40}(?:tensorrt|version|different)'}
-  - {cause: model.unsupported, says: '(?:model|architecture).{0,60}(?:newer|your) version of'}
+  - {cause: model.unsupported, says: '(?:model|architecture).{0,60}(?:newer|your) version of|compatible with your version of'}
   - {cause: deps.version-mismatch, says: '\bversion\b.{0,60}(?:does not match|mismatch|incompatible|less than the minimum|too old)|(?:incompatible|mismatched) versions?\b|requires? a newer version', about: 'install|upgrade|package|library|torch|cuda|python|transformers|flashinfer|kernel'}
   - {cause: deps.shared-library-missing, says: '(?:<failed>) (?:to )?(?:load|find|open|locate) (?:\S+ ){0,3}(?:library\b|\S+\.(?:so|dll|dylib)\b)'}
   - {cause: model.adapter-invalid, about: '\blora\b|\bpeft\b', says: '(?:<failed>) (?:to )?(?:load|add|appl)|load\w* .{0,200}failed|mismatch|invalid (?:lora|adapter|rank)', unless: '<option>|<absent>'}
   - {cause: model.parallelism-invalid, about: '<parallel>', says: 'divi[sd]|multiple of|(?:must|should) (?:be )?(?:equal|match)|(?:larger|greater|more) than|exceeds'}
   - {cause: request.too-long, says: '(?:prompt|input|request|sequence|tokens).{0,60}(?:exceed|longer than|too (?:long|large) for).{0,40}(?:context|max\w*.(?:model|seq|input)\w*.len|token limit)'}
   - {cause: request.model-not-found, about: '\b404\b|NotFoundError: Error code', says: '\bmodel (?:\S+ )?(?:is |was )?(?:not found|does not exist)', unless: 'https?://'}
-  - {cause: request.not-allowed, about: '<option>', says: '"code": ?[45]\d\d|Error code: 4\d\d|\bparam(?:eter)? requires'}
+  - {cause: request.not-allowed, says: 'model (?:does not|doesn.t) support (?:audio|vision|image|multimodal|tool)'}
+  - {cause: request.not-allowed, about: '<option>', says: '"code": ?[45]\d\d|server does not support|Error code: 4\d\d|\bparam(?:eter)? requires'}
   - {cause: server.bad-arguments, says: '(?:<option>).{0,120}(?:<rejected>)|(?:<rejected>|please (?:set|use|specify|pass)).{0,120}(?:<option>)', unless: '--help|\b(?:pip|nvcc|gcc|git|docker)\b|Command ', facts: *refused}
   - {cause: model.weights-mismatch, about: '(?<![/\w.-])(?:checkpoint|state.dict|weights?)\b(?![ _-](?:file|path|dir))|\w\.weight\b', says: '(?:shape|size|dimension)s? (?:mismatch|do(?:es)? not match)|mismatch\w* (?:shape|size)|(?:wrong|unexpected|incorrect) (?:shape|tensor|key|weight)|\b(?:tensor|key|weight|parameter) \S*\w\.\w\S* (?:is |was )?(?:<absent>)|missing (?:tensor|key|weight)'}
   - {cause: model.config-invalid, about: 'config\.(?:json|pbtxt)|model.settings\.json|model config', says: '(?:missing|no|unknown|invalid) (?:\S+ )?(?:key|field|attribute|value|type)\b|(?:<failed>) (?:to )?parse|malformed', facts: {kind: json}}
   - {cause: model.unsupported, says: 'key not found in model'}
-  - {cause: model.files-corrupt, about: '<model-file>', says: 'corrupt|truncated|checksum|\bmagic\b|malformed|(?:invalid|not a valid) (?:\S+ ){0,2}(?:file|header|format|gguf)|(?:<failed>) (?:to )?(?:parse|decode)|unexpected (?:EOF|end of)'}
+  - {cause: model.files-corrupt, about: '<model-file>', says: 'corrupt|truncated|checksum|\bmagic\b|malformed|not in GGUF format|(?:invalid|not a valid) (?:\S+ ){0,2}(?:file|header|format|gguf)|(?:<failed>) (?:to )?(?:parse|decode)|unexpected (?:EOF|end of)'}
   - {cause: model.files-missing, about: '<model-file>', says: 'not (?:be )?found|(?:not|n.t) exist|no such file|(?:<failed>) (?:to )?(?:find|locate|open|stat)\b|\bis missing|\bno (?:\S+ ){1,4}found|invalid fd|bad file descriptor', unless: 'permission|denied|\b(?:key|field|attribute|module|command)\b'}
   - {cause: model.files-missing, says: '\b(?:models?|bentos?)\b.{0,200}(?:not found|exists?) in (?:the )?(?:\w+ )?(?:store|registry|repository|cache)|download.{0,40}(?:model|weights|artifacts)[\s\S]{0,200}\b404\b'}
   - {cause: request.input-invalid, says: 'BadRequestError|UnprocessableEntityError|invalid_request_error|TemplateError: |JSON parse error', unless: '<gpu>|<model-file>', facts: *parameter}
   - {cause: request.input-invalid, says: '(?:invalid|malformed|missing|failed to parse|error parsing|unsupported) (?:\S+ ){0,2}(?:<request-part>)', about: '"code": ?[45]\d\d|\bsrv\b|chat|completion|grammar|\btool', facts: *parameter}
   - {cause: server.bad-arguments, says: '(?:<engine-setting>).{0,100}(?:<rejected>)|(?:<rejected>).{0,40}(?:<engine-setting>)|(?:invalid|unknown|unrecognized) (?:option|configuration|setting)s?\b', unless: '\brequest|"code"|\bmax_(?:new_|completion_)?tokens', facts: *refused}
-  - {cause: model.unsupported, says: '(?:<model-part>).{0,60}(?:<unsupported>)|(?:<unsupported>).{0,40}(?:<model-part>)|(?:unknown|unrecogni[sz]ed) (?:\w+ )?(?:architecture|model.type|quanti[sz]|activation|projector|tokenizer|rope|tensor type)|only supported on (?:cuda|gpu)|model requires flash', unless: '\brequest|"code"|\bAPI\b'}
-  - {cause: server.worker-timeout, says: '(?:timed? ?out|deadline exceeded).{0,30}waiting for (?:\S+ ){0,2}(?:runner|worker|engine|shard|replica|scheduler)|\b(?:runner|worker|engine|shard|replica)s? (?:\S+ ){0,3}(?:timed out|did not (?:start|respond) (?:with)?in)'}
+  - {cause: model.unsupported, says: '(?:<model-part>).{0,60}(?:<unsupported>)|(?:<unsupported>).{0,40}(?:<model-part>)|(?:unknown|unrecogni[sz]ed) (?:\w+ )?(?:architecture|model.type|quanti[sz]|activation|projector|tokenizer|rope|tensor type)|only supported on (?:cuda|gpu)|model requires flash', unless: '\brequest|"code"|\bAPI\b|model\.py|(?:audio|vision|image) input'}
+  - {cause: server.worker-timeout, says: '(?:timed? ?out|deadline exceeded).{0,30}waiting for (?:\S+ ){0,2}(?:runner|llama-server|worker|engine|shard|replica|scheduler)|\b(?:runner|worker|engine|shard|replica)s? (?:\S+ ){0,3}(?:timed out|did not (?:start|respond) (?:with)?in)'}
   - {cause: network.connection-failed, says: '(?:<failed>) (?:to )?(?:connect to|reach) (?:the )?(?:\S+ )?(?:nats|etcd|redis|ollama|server|https?://|[\w.-]+:\d{2,5})|check etcd server'}
   - {cause: access.http-denied, says: 'unauthorized: authentication required|invalid api.key'}
   # Nothing caught it, so the process aborted.

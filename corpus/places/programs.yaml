@@ -93,6 +93,20 @@ programs:
       weights: 'tensorrt_llm/\S+:\w*load_weights?\w*$'
       model-building: 'tensorrt_llm/(?:_torch/)?models/\S+:(?:__init__|from_config|from_hugging_face)$'
       request: 'tensorrt_llm/(?:serve/(?:openai_protocol|chat_utils)|sampling_params|inputs/|llmapi/llm\.py:_check_arguments)'
+  # These print no stack either, and name the step that failed.
+  llama.cpp:
+    reported_as:
+      gguf-load: 'error loading model(?: \w+)?: |gguf_init\w*: |clip_init: |\bsplit GGUF '
+      llama-request: 'got exception: |send_error: '
+  ollama:
+    reported_as:
+      model-pull: 'pull model manifest: '
+  tfserving:
+    reported_as:
+      servable-load: 'Loading servable: .* failed: |servable\(s\) did not become available|FileSystemStoragePathSource encountered'
+  tei:
+    reported_as:
+      backend-start: 'Could not start (?:\w+ )?backend: '
   tgi:
     raised_in:
       weights: 'text_generation_server/utils/weights'

@@ -8,6 +8,8 @@ prefixes:
   - match: '\[(?P<rank>(?:rank|default)\d+)\]: ?'
   - match: '\[\d+,(?P<rank>\d+)\]<std(?:out|err)>:'
   - match: '\[(?P<level>[IWEF])\d{0,4} (?:[\d:.]+ )?(?P<voice>[\w./]+:\d+)\] '
+  # torch.compile numbers the frame that it compiles.
+  - match: '\[\d/\d(?:_\d)?\](?: (?=ptxas|Repro|Traceback|\s)| ?$)'
   # The gutter of an exception group
   - match: ' *\|(?: (?!.*\|\s*$)|$)'
 # The progress bars of the Hugging Face libraries, and of the loader that vLLM and SGLang share.
@@ -19,6 +21,7 @@ steps:
 harmless:
   - '^\s*(?:warnings\.)?warn\('
   - '^\s*(?:raise|except) [\w.]*(?:Error|Exception)\b'
+  - '^\s+raise [a-z_][\w.]*(?: from \w+)?$'
   - 'CUDA kernel errors might be asynchronously reported'
   - 'For debugging consider passing CUDA_LAUNCH_BLOCKING'
   - 'Compile with .TORCH_USE_CUDA_DSA'
