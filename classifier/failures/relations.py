@@ -106,8 +106,7 @@ def _explains_symptom(deeper: Finding, symptom: Finding) -> bool:
     if not _outranks(deeper, symptom) or _cannot_have_led_to(deeper, symptom):
         return False
     if deeper.standing is Standing.CLUE:
-        in_order = _comes_first(deeper, symptom) or symptom.line.from_kubernetes
-        return in_order and symptom.fatal and within(symptom, deeper, _JUST_BEFORE)
+        return _comes_first(deeper, symptom) and symptom.fatal and within(symptom, deeper, _JUST_BEFORE)
     # Kubernetes goes on saying that a pod backs off, and kubectl lists that in any order.
     from_kubernetes = symptom.line.from_kubernetes
     far = (_comes_first(deeper, symptom) or from_kubernetes) and not is_error_line(deeper.depth)

@@ -101,7 +101,7 @@ remedy: |
   2. Remove an empty `CUDA_VISIBLE_DEVICES`, or `NVIDIA_VISIBLE_DEVICES=void`.
   3. If `nvidia-smi` fails on the node too, mend its driver and the NVIDIA Container Toolkit.
 
-  If this is meant to run on a CPU, use a CPU build and set the device to `cpu`.
+  If this is meant to run on a CPU, {{ 'set `kind: KIND_CPU` in the `instance_group` of `config.pbtxt`' if runtime == 'triton' else 'use a CPU build and set the device to `cpu`' }}.
   {%- endif %}
 
   To see the server's GPUs:

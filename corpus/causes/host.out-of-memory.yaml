@@ -61,6 +61,10 @@ signatures:
   - match: '^(?:\[\d+\] +(?:\+ )?\d+|zsh:) killed {2,}\S'
     depth: 40
   - match: 'Failed with result .oom-kill.|A process of this unit has been killed by the OOM killer'
+  # TorchServe's worker, after a handler's MemoryError
+  - match: '^System out of memory$'
+    any_level: true
+    depth: 60
 details:
   - 'memory_limit=(?P<memory_limit>\d[\w.]*)'
 remedy: |
@@ -114,6 +118,7 @@ examples:
   - log: 'RuntimeError: bad allocation'
   - log: "[1]    811 killed     python serve.py"
   - log: "Mar 02 10:00:00 node-1 systemd[1]: llm.service: Failed with result 'oom-kill'."
+  - log: "2026-03-02T10:15:01,100 [INFO ] W-9000-m_1.0-stdout MODEL_LOG - System out of memory"
 near_misses:
   - '        "OOMKilled": false,'
   - 'ImportError: /usr/lib/aarch64-linux-gnu/libgomp.so.1: cannot allocate memory in static TLS block'

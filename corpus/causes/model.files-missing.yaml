@@ -80,6 +80,8 @@ signatures:
   - match: 'Cannot locate source uri (?P<path>\S+) for PVC'
     facts: {kind: storage}
   - match: 'unable to parse (?P<path>[^\s{]+) as a URL or as a local path'
+  - match: 'no Models with name .(?P<model>[\w.-]+). exist in BentoML store|Model .[\w.:-]+. is not found in BentoML store'
+    facts: {kind: bento}
 details:
   - 'Load model from (?P<path>\S+) failed'
   - "failed to open GGUF file '(?P<path>[^']+)'"
@@ -92,6 +94,8 @@ remedy: |
   ```
   {%- elif kind == 'storage' -%}
   Nothing that the server can load is at the storage location{% if path %} (`{{ path }}`){% endif %}. Check the bucket, prefix or volume sub-path in `storageUri`. It should name the folder that holds the model file, and that file needs the extension that the runtime expects, such as `.joblib` or `.bst`.
+  {%- elif kind == 'bento' -%}
+  The model is not in the store under `BENTOML_HOME`; `bentoml models list` shows what is. Save it there, or bring it with `bentoml models import FILE` or `bentoml models pull TAG`. In a Bento, declare it among the service's models, so that the build includes it.
   {%- elif kind == 'offline' -%}
   Offline mode is on and the model is not in the cache. Run `hf download MODEL` into the volume that `HF_HOME` names, or unset `HF_HUB_OFFLINE` and `TRANSFORMERS_OFFLINE`.
   {%- elif kind == 'hub' -%}
@@ -147,6 +151,7 @@ examples:
   - log: "Exception: Cannot locate source uri /mnt/pvc/ranker for PVC"
     facts: {kind: storage, path: /mnt/pvc/ranker}
   - log: "ValueError: unable to parse /tmp/models/ab12/config.json as a URL or as a local path"
+  - log: "bentoml.exceptions.NotFound: no Models with name 'scorer' exist in BentoML store /srv/bentoml/models"
 near_misses:
   - "FileNotFoundError: [Errno 2] No such file or directory: 'nvidia-smi'"
   - "FileNotFoundError: [Errno 2] No such file or directory: '/proc/412/stat'"

@@ -14,11 +14,11 @@ words:
   failed: '\bfail(?:ed|ure|s)\b|\berror (?:while |when |in )?\w+ing\b|unable to|could ?n.t|could not|cannot|can.t'
   rejected: 'invalid|unkn?own|unrecogni[sz]ed|(?:cannot|can.t) recogni[sz]e|illegal|not (?:a )?valid|not allowed|\bmust\b|should be|(?:cannot|can.t) (?:be|start|contain|use)|\brequire[sd]?\b|out of range|mutually exclusive|conflicts? with|(?:is|are) not set|<unsupported>'
   option: '(?<![\w-])--[a-z][\w-]+|\b(?-i:VLLM|SGLANG|NIM|OLLAMA|TRTLLM|DYN|LLAMA_ARG|MLSERVER|BENTOML|RAY)_(?-i:[A-Z_]{3,})|environment variable|command.line'
-  engine-setting: '\b(?:max|min|num|enable|disable)[_-](?:\w+[_-])?(?:tokens|len|length|seqs|size|gpus|replicas|blocks|prefill|caching|requests)\b|batch_sizes|\b(?:attention|executor|moe|quantization) backend|(?:reasoning|tool.call) parser|speculative|chunked.prefill|prefix.caching|kv.cache (?:reuse|dtype|type|quant)|(?:served.)?model.name|storage (?:type|uri)|(?:block|page).size|mem.fraction|memory.utilization'
-  model-file: '\.(?:safetensors|gguf|onnx(?:_data)?|pt|pth|ckpt|engine|plan|pb|pbtxt|mar|nemo|tiktoken|joblib)\b|\b(?:\w*config|tokenizer\w*|vocab|index|modules|params)\.(?:json|model|txt)\b|model\w*\.bin|(?:model|weights?|checkpoint|tokenizer|vocab\w*|engine|gguf)[ _-](?:files?|path|dir\w*|folder|repo\w*|store|artifacts?|manifest|weights)|saved.?model|GGUF format|/(?:models?|checkpoints?|engines?|snapshots|blobs)/|file magic'
+  engine-setting: '\b(?:max|min|num|enable|disable)[_-](?:\w+[_-])?(?:tokens|len|length|seqs|size|gpus|replicas|blocks|prefill|caching|requests)\b|batch_sizes|\b(?:attention|executor|moe|quantization) backend|(?:reasoning|tool.call) parser|speculative|chunked.prefill|prefix.caching|kv.cache.(?:reuse|dtype|type|quant)|(?:served.)?model.name|storage (?:type|uri)|(?:block|page).size|mem.fraction|memory.utilization'
+  model-file: '\.(?:safetensors|gguf|onnx(?:_data)?|pt|pth|ckpt|engine|plan|pb|pbtxt|mar|nemo|tiktoken|joblib)\b|\b(?:\w*config|tokenizer\w*|vocab|index|modules|params)\.(?:json|model|txt)\b|model\w*\.bin|(?:model|weights?|checkpoint|tokenizer|vocab\w*|engine|gguf)[ _-](?:files?|path|dir\w*|folder|repo\w*|store|artifacts?|manifest|weights)|saved.?model|safetensors files?|GGUF format|/(?:models?|checkpoints?|engines?|snapshots|blobs)/|file magic'
   model-part: '(?<![/\w.-])(?:models?|architectures?|model_type|quanti[sz]\w+|activation|rope|projector|tokenizer|head.(?:size|dim)|sliding.window|attention|operator|opset|pooling|task|[dD]type|tensor type)(?![/\w])'
   gpu: '\b(?:GPUs?|VRAM|cuda\d*|hip|rocm\d*|vulkan\d*|metal|sycl\d*|npu|xpu|HBM)\b|device memory|IOGPU|\bvk::'
-  no-memory: 'out.?of.?(?:\w+ )?memory|(?:insufficient|not enough|no available) (?:\w+ ){0,2}(?:memory|VRAM)|(?:failed|unable) to alloc|alloc\w* (?:of size \d+ )?fail|\bOOM\b'
+  no-memory: 'out.?of.?(?:\w+ )?memory|(?:insufficient|not enough|no available) (?:\w+ ){0,2}(?:memory|VRAM)|(?:failed|unable) to alloc|alloc\w* (?:of size \d+ )?fail|requires more (?:\w+ )?memory|\bOOM\b'
   request-part: '\b(?:messages?|roles?|tool_choice|tool calls?|response_format|json.schema|grammar|prompt|image_url|request (?:body|payload)|temperature|top_[pk]|logprobs)\b(?![''"]?:)'
 everywhere:
   - {cause: unknown, phases: [stopping]}
@@ -29,7 +29,7 @@ everywhere:
     says: 'object (?:is not|has no|of type|cannot be|does not support|can.t be)|unexpected keyword argument|positional arguments?\b|keyword-only|multiple values for|unsupported operand|not supported between|values to unpack|cannot unpack|indices must be|unhashable|not .?NoneType|NoneType. is not|index out of range|can only concatenate|an empty sequence|iterable argument is empty'
   # So is what its authors thought could not happen.
   - cause: unknown
-    says: '(?:should|must) (?:not|never) (?:happen|be reached)|unreachable|internal error|(?:this is|likely|indicates) a bug|file (?:an issue|a bug)|should have (?:already|been)|before calling|(?:must|should)(?: only)? be (?:called|resolved)|by this point|(?:not|never) been (?:initiali[sz]ed|created)|is not initiali[sz]ed|nullptr'
+    says: '(?:should|must) (?:not|never) (?:happen|be reached)|unreachable|(?<!or an )internal error|(?:this is|likely|indicates) a bug|file (?:an issue|a bug)|should have (?:already|been)|before calling|(?:must|should)(?: only)? be (?:called|resolved)|by this point|(?:not|never) been (?:initiali[sz]ed|created)|is not initiali[sz]ed|nullptr'
   # It only passes on what another process said.
   - {cause: unknown, says: 'see (?:the )?(?:\w+ ){0,3}above|above error|logged the reason|original errors|(?:worker|rank) \S+ failed'}
   - {cause: deps.compiler-missing, about: '\b(?:gcc|nvcc|ninja|cmake|compiler)\b', says: '(?:to|must|should) be installed|is not installed'}
@@ -52,15 +52,19 @@ areas:
   platform:
     - {cause: unknown, phases: [serving]}
     - &old-gpu {cause: gpu.arch-unsupported, says: '(?:requires?|only|needs?)\b.{0,80}<gpu-generation>'}
+    - {cause: gpu.arch-unsupported, says: '\b(?:GCN|GPU|CUDA) arch'}
     - {cause: gpu.not-visible, says: 'no (?:GPU|device)|ordinal|hardware not available|(?:nvml|amdsmi).{0,40}failed'}
     - &refused-setting {cause: server.bad-arguments, raises: '<refusal>|RuntimeError|AssertionError', says: '<setting>', facts: *refused}
     - {cause: server.bad-arguments, raises: '<refusal>|RuntimeError', says: 'backend|plugin|device|<unsupported>', facts: *refused}
   engine:
     - {cause: server.worker-timeout, raises: 'TimeoutError'}
-    - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: 'cannot \w+.{0,40} while |already (?:active|in progress|running)'}
+    - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: 'cannot \w+.{0,40} while |already (?:active|in progress|running)|without a matching|requested, but no'}
+    - {cause: ray.placement-unsatisfied, says: 'placement group'}
     - {cause: unknown, phases: [serving]}
     - *gpu-count
     - *uneven-split
+    - {cause: model.parallelism-invalid, says: '\brank\b.{0,40}out of (?:bounds|range)', facts: {kind: gpus}}
+    - {cause: model.parallelism-invalid, about: '<parallel>', says: 'not match|mismatch'}
     - {cause: gpu.kv-cache-too-small, says: '(?:not enough|insufficient|no available|too small|too little).{0,60}(?:kv.?cache|cache blocks|memory pool)|(?:kv.?cache|memory pool).{0,60}(?:too small|not enough|insufficient)|no room for.{0,30}\bKV'}
     - *old-gpu
     - *refused-setting
@@ -76,7 +80,7 @@ areas:
     - {cause: server.bad-arguments, raises: '<refusal>', phases: [starting, loading], facts: *refused}
     - {cause: network.kv-transfer-failed, says: 'handshake|transfer|remote|peer|connect|timed? ?out|bootstrap|<unsupported>', unless: 'abort'}
   adapter:
-    - {cause: model.adapter-invalid, raises: '<refusal>|RuntimeError', says: 'lora|adapter|rank|target.module|peft'}
+    - {cause: model.adapter-invalid, raises: '<refusal>|RuntimeError|AssertionError', says: 'lora|adapter|rank|target.module|peft'}
   model-config:
     - &missing-file {cause: model.files-missing, says: '(?=.*<files>).*<absent>', unless: '\b(?:key|field|attribute)s?\b'}
     - {cause: model.unsupported, raises: '<refusal>', says: '<unsupported>|(?:unknown|unrecognized) (?:model|architecture)', unless: 'for field'}
@@ -119,6 +123,7 @@ areas:
       says: '(?=.*(?:weight|tensor|checkpoint|param|shape|\bkeys?\b|expert|shard|scale|layer)).*(?:unexpected|unknown|unrecognized|duplicate|mismatch|match|expected|invalid|out of range|not loaded|must|<absent>|\bno\b|shape)'
   model-files:
     - {cause: network.connection-failed, says: 'n.t connect|(?:internet|your) connection'}
+    - {cause: model.files-missing, says: 'offline mode', facts: {kind: offline}}
     - {cause: model.files-corrupt, raises: '\w*Corrupted\w*|\w*Pars\w+Error|JSONDecodeError|UnicodeDecodeError|DDUFInvalid\w+'}
     - {cause: model.files-missing, raises: '\w*NotFound\w*|Incomplete\w+|NotA\w+Error'}
     - *damaged-file
@@ -127,7 +132,7 @@ areas:
     - {cause: network.unexpected-response, raises: 'FileMetadataError|TooManyRedirects'}
     - {cause: network.unexpected-response, says: '(?:from|by) (?:the )?server'}
     - *refused-setting
-    - {cause: model.unsupported, raises: '<refusal>', says: '(?=.*(?:model|architecture|tokenizer|processor|config)).*(?:<unsupported>|unrecognized|unknown|not currently imported|invalid type)'}
+    - {cause: model.unsupported, raises: '<refusal>', says: '(?=.*(?:model|architecture|tokenizer|processor|config|gguf)).*(?:<unsupported>|unrecognized|unknown|not currently imported|invalid type)'}
     - {cause: model.files-missing, says: '(?:invalid|must be).{0,40}(?:repo|uri\b|url\b)|repo\w* (?:id|type)'}
     - &bad-option {cause: code.option-invalid, raises: '<refusal>', says: '`\w+(?:=\w+)?`|argument|\b[a-z]+_[a-z_]+\b|\bmust be\b|<unsupported>'}
   model-name:
@@ -159,7 +164,8 @@ areas:
     - {cause: model.config-invalid, says: '(?:no|without a|not have a) chat.template|chat.template (?:is )?(?:missing|not set)', facts: {kind: chat}}
     - {cause: server.bad-arguments, raises: '<refusal>', says: '^\w+: (?-i:[A-Z]+_[A-Z_]+) must', facts: *refused}
     - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: '(?<![\w-])--[a-z][\w-]+|(?:model|server) does not support|is (?:disabled|not enabled)|initialized with \w+='}
-    - {cause: request.input-invalid, raises: '<refusal>|Invalid\w+|BadInput|TemplateError|\w+(?:Encoding|Mismatch|Entity|Decision)Error|VLLMClientError|CodecError', facts: &parameter {problem: parameter}}
+    - {cause: request.input-invalid, raises: '<refusal>|Invalid\w+|BadInput|TemplateError|\w+(?:Encoding|Mismatch|Entity|Decision)Error|VLLMClientError|CodecError|\w*(?:Tool|Request|Input)\w*Error', facts: &parameter {problem: parameter}}
+    - {cause: request.input-invalid, raises: 'HTTPException', says: '<rejected>|<absent>', facts: *parameter}
     - {cause: request.input-invalid, raises: 'RuntimeError', says: 'placeholder|cannot decode|length mismatch|(?:image|audio|video)\w*.{0,60}(?:invalid|mismatch)', facts: *parameter}
   hub-login:
     - {cause: access.model-hub, says: 'token|log(?:ged)? ?in|oidc', unless: 'log out'}
@@ -171,12 +177,13 @@ areas:
   # Triton
   model-repository:
     - &backend-option {cause: server.bad-arguments, says: 'backend config|file-?system (?:type|not)|unsupported filesystem|repo agent', facts: *refused}
-    - &no-file {cause: model.files-missing, says: '(?:<files>).{0,80}(?:not exist|not found|not a dir)|(?:failed to|unable to) (?:open|stat|find).{0,40}<files>|stat\(\) of|path is empty'}
+    - &no-file {cause: model.files-missing, says: '(?:<files>).{0,80}(?:not exist|not found|not a dir)|(?:failed to|unable to) (?:open|stat|find).{0,40}<files>|stat\(\) of|path is empty', unless: 'for write'}
     - {cause: model.config-invalid, says: 'Poll failed|must |invalid|unexpected|unknown|model config'}
   model-load:
     # What the Python backend passes on is the model's own code.
     - {cause: unknown, says: '(?-i:\b[A-Z]\w*(?:Error|Exception))\b'}
     - &not-now {cause: request.not-allowed, says: 'not allowed if|already (?:been )?registered|conflicting mapping|is currently (?:un)?loading|not been served|load / unload|server does not support'}
+    - &no-memory {cause: host.out-of-memory, says: '<no-memory>|add pinned memory', unless: '<gpu>|shared.memory'}
     - {cause: deps.shared-library-missing, says: 'Not found: unable to (?:load|find).{0,40}(?:shared library|entrypoint)'}
     - *backend-option
     - *no-file
@@ -185,7 +192,7 @@ areas:
     - {cause: server.bad-arguments, says: 'Unsupported: .*(?:operation|localization)', facts: *refused}
     - {cause: model.unsupported, says: 'Unsupported: '}
   triton-start:
-    - {cause: host.out-of-memory, says: 'failed to allocate.{0,30}system memory'}
+    - *no-memory
     - {cause: model.files-missing, says: 'failed to (?:stat|open) (?:file|dir)'}
     - {cause: server.bad-arguments, says: 'server: (?:Invalid argument|Unsupported|Already exists|Not found)', facts: *refused}
   triton-request:
@@ -195,7 +202,8 @@ areas:
     - {cause: request.model-not-found, says: 'StatusCode\.NOT_FOUND|\[404\]'}
     # Over HTTP, a model's own exception is a 400 too in older releases.
     - {cause: unknown, says: 'Failed to process the request|\] .*(?-i:\b[A-Z]\w*Error): '}
-    - {cause: request.input-invalid, says: 'StatusCode\.INVALID_ARGUMENT|specified with the request|(?:\[400\]|Infer failed:).*(?:input|parameter|invalid|unexpected|expected|parse)', unless: 'allocation failed'}
+    - *no-memory
+    - {cause: request.input-invalid, says: 'StatusCode\.INVALID_ARGUMENT|shape does not match|specified with the request|(?:\[400\]|Infer failed:).*(?:input|parameter|invalid|unexpected|expected|parse)'}
   # llama.cpp and Ollama
   gguf-load:
     - {cause: model.unsupported, says: '<unsupported>|unknown|key not found|(?:invalid|wrong) (?:\w+ )?type|wrong array length'}
@@ -224,6 +232,7 @@ areas:
     - {cause: model.config-invalid, says: '(?:missing|duplicate) field|invalid type: ', facts: {kind: json}}
   # TorchServe
   model-archive:
+    - {cause: server.bad-arguments, says: 'not been configured', facts: *refused}
     - &unknown-model {cause: request.model-not-found, raises: '\w*NotFoundException', phases: [serving], unless: '\burl\b|\bat:|store'}
     - &conflict {cause: request.not-allowed, says: 'already (?:registered|exists)|is disabled|(?:can.t|cannot) remove|not (?:allowed|match any allowed)'}
     - {cause: model.files-missing, raises: '\w*NotFoundException|DownloadArchiveException'}
@@ -236,8 +245,8 @@ areas:
   worker-launch:
     - {cause: server.port-in-use, says: 'already in use'}
     - {cause: server.worker-timeout, says: 'time[d ]*out'}
-    - {cause: model.backend-missing, says: '(?:socket|library) not found'}
-    - {cause: server.bad-arguments, says: 'argument|from file|home directory', facts: *refused}
+    - {cause: model.backend-missing, says: '(?:socket|library) not found|start launcher'}
+    - {cause: server.bad-arguments, says: 'argument|from file|home directory|incomplete data provided', facts: *refused}
   handler-loading:
     - {cause: model.files-missing, says: '(?=.*<files>).*(?:<absent>|has no)', unless: 'yaml|\bkey\b'}
     - {cause: model.config-invalid, says: 'yaml|config|mapping|\bpt2\b', facts: {kind: archive}}
@@ -261,41 +270,58 @@ areas:
     - {cause: request.model-not-found, says: 'model (?:version )?not found', unless: 'snapshot'}
 # Each rule needs a subject from model serving as well as a complaint, so that an application's own errors stay unknown.
 anywhere:
-  - {cause: gpu.kv-cache-too-small, about: 'kv.?cache', says: '<no-memory>|too small|(?:not enough|insufficient|no free) (?:\w+ ){0,3}(?:blocks|space|slots?)'}
+  - {cause: host.shared-memory, about: 'shared.memory (?:segment|region|pool|object)|/dev/shm', says: '(?:not enough|insufficient|no) space|too small', unless: '<gpu>'}
+  - {cause: gpu.kv-cache-too-small, about: 'kv.?cache', says: '<no-memory>|too small|large enough|(?:not enough|insufficient|no free) (?:\w+ ){0,3}(?:blocks|space|slots?)'}
   - {cause: host.out-of-memory, says: '(?:<no-memory>).{0,30}\b(?:CPU|host|system|pinned|\w+_Host)\b|\b(?:cpu|host|pinned)[ _](?:buffer|memory).{0,60}(?:<no-memory>)'}
   - {cause: gpu.out-of-memory, about: '<gpu>', says: '<no-memory>'}
-  - {cause: gpu.out-of-memory, says: 'reported out-of-memory|unable to load full model on GPU'}
+  - {cause: gpu.out-of-memory, says: 'reported out-of-memory|memory layout cannot be allocated|unable to load full model on GPU'}
+  - {cause: gpu.driver-mismatch, says: '\b(?:nvidia|cuda|gpu|rocm) driver\b.{0,60}(?:too old|insufficient|older than|not supported|incompatible|mismatch)|(?:upgrade|update) (?:your|the) (?:nvidia|cuda|gpu) driver'}
   - {cause: gpu.arch-unsupported, about: '<gpu-generation>', says: '<unsupported>|\b(?:requires?|needs?|only|too old)\b|not available|no (?:\w+ ){0,2}kernel'}
   - {cause: gpu.arch-unsupported, says: '(?:<unsupported>).{0,30}\b(?:this|current|your|the detected) (?:GPU|hardware|card)|unsupported (?:GPU|SM)\b|\bGPU (?:\S+ ){0,3}(?:is not supported|is too old)|unsupported arch\w*.{0,200}(?:kernels?/|fmha|gemm)|no (?:valid|suitable|compatible) (?:\w+ ){0,2}(?:tactic|kernel)'}
   # NIM picks a build of the model for the GPUs that it finds.
   - {cause: gpu.arch-unsupported, about: '\bprofiles?\b', says: '(?:no|not (?:find|match) an?y?) (?:\w+ ){0,2}profile.{0,60}(?:runnable|hardware|manifest|GPU)|\b(?:no|0) compatible profile'}
+  - {cause: ray.placement-unsatisfied, says: '\bray does not allocate|placement group.{0,60}(?:<failed>|timed? ?out|infeasible)|(?:<failed>).{0,40}placement group'}
+  - {cause: deps.compiler-missing, says: '\b(?:nvcc|gcc|g\+\+|hipcc|ninja|ptxas)\W{0,2} (?:\w+ )?(?:not (?:be )?found|not available)|(?:<failed>) (?:to )?(?:find|locate) \W?(?:nvcc|gcc|hipcc|ninja|a (?:\S+ )?compiler)'}
   - {cause: gpu.not-visible, says: '\bno (?:\w+ ){0,2}(?:GPUs?|(?:cuda|gpu|rocm|hip|neuron|npu) (?:devices?|cores?))\b (?:\w+ ){0,2}(?:found|detected|available|visible|present)|(?:<failed>) (?:to )?(?:find|detect|initiali[sz]e) (?:an?y? )?(?:GPU|CUDA|ROCm)\b|CUDA_ERROR_NOT_INITIALIZED|cuda is not available'}
   - {cause: gpu.compile-failed, about: '<failed>|error', says: 'cuda.?graph.{0,30}(?:captur|fail)|captur\w+ (?:the )?cuda.?graph|stream is capturing|during capture|(?:nvcc|nvrtc|ptxas?|jit|kernel|hipcc|shader) (?:\w+ )?(?:compil|assembl|fatal)|(?:compile|build) (?:the )?(?:\w+ )?kernel'}
+  - {cause: gpu.nccl-failure, says: '\b(?:[nrh]ccl|gloo|MPI_\w+|all.?reduce|all.?gather)\b (?:\S+ ){0,3}(?:fail|timed? ?out|error)'}
   - {cause: gpu.kernel-fault, says: 'device.?lost|GPU (?:hang|page fault|address fault)|(?:cuda|hip|rocm) (?:runtime |kernel )?error:? (?:invalid (?:argument|resource handle)|an illegal)'}
-  - {cause: network.kv-transfer-failed, about: '\bnixl|mooncake|kv.?(?:cache )?(?:transfer|connector|sender|receiver)|transfer engine', says: '<failed>|_ERR_|timed? ?out', unless: '<option>|import|install'}
+  - {cause: network.kv-transfer-failed, about: '\bnixl|mooncake|kv.?(?:cache )?(?:transfer|connector|sender|receiver)|transfer engine', says: '<failed>|_ERR_|timed? ?out', unless: '<option>|import|install|abort'}
   - {cause: model.engine-incompatible, about: '\b(?:engine|plan)\b', says: '(?:built|serialized|generated) (?:with|for|on|by) .{0,40}(?:tensorrt|version|different)'}
   - {cause: model.unsupported, says: '(?:model|architecture).{0,60}(?:newer|your) version of|compatible with your version of'}
   - {cause: deps.version-mismatch, says: '\bversion\b.{0,60}(?:does not match|mismatch|incompatible|less than the minimum|too old)|(?:incompatible|mismatched) versions?\b|requires? a newer version', about: 'install|upgrade|package|library|torch|cuda|python|transformers|flashinfer|kernel'}
+  - {cause: deps.version-mismatch, says: '(?:generated|saved|serialized|pickled|trained) (?:by|with|using) (?:an? )?(?:older|newer|different) (?:version|xgboost|scikit)'}
+  - {cause: deps.module-missing, says: '^(?:Import|ModuleNotFound)Error: .{0,80}(?:is required|requires|not available)|\b(?:flash.?(?:attn|infer)|deep.?(?:gemm|ep)|xformers|bitsandbytes|aiter|nixl|lmcache|mooncake)\S* (?:\w+ ){0,3}not (?:available|found)', unless: '\bversion'}
+  - {cause: model.code-untrusted, says: '(?:set|pass|use|add|requires?|enable)\b.{0,30}trust.remote.code'}
+  - {cause: server.port-in-use, says: '\bport\b.{0,40}(?:not available|occupied|in use|is used by)|(?:<failed>) (?:to )?bind (?:to )?(?:\S+ ){0,2}(?:port|address|socket)'}
   - {cause: deps.shared-library-missing, says: '(?:<failed>) (?:to )?(?:load|find|open|locate) (?:\S+ ){0,3}(?:library\b|\S+\.(?:so|dll|dylib)\b)'}
   - {cause: model.adapter-invalid, about: '\blora\b|\bpeft\b', says: '(?:<failed>) (?:to )?(?:load|add|appl)|load\w* .{0,200}failed|mismatch|invalid (?:lora|adapter|rank)', unless: '<option>|<absent>'}
   - {cause: model.parallelism-invalid, about: '<parallel>', says: 'divi[sd]|multiple of|(?:must|should) (?:be )?(?:equal|match)|(?:larger|greater|more) than|exceeds'}
   - {cause: request.too-long, says: '(?:prompt|input|request|sequence|tokens).{0,60}(?:exceed|longer than|too (?:long|large) for).{0,40}(?:context|max\w*.(?:model|seq|input)\w*.len|token limit)'}
   - {cause: request.model-not-found, about: '\b404\b|NotFoundError: Error code', says: '\bmodel (?:\S+ )?(?:is |was )?(?:not found|does not exist)', unless: 'https?://'}
+  - {cause: network.connection-failed, says: '(?:ollama|\bray) (?:server|instance|cluster) (?:is )?not (?:respond|running)|any running ray instance|download.{0,60}\s.{0,120}(?:timed out|connection (?:reset|closed))'}
+  - {cause: network.unexpected-response, says: 'header [\w-]+ is (?:missing|invalid)|missing (?:content-\w+|etag) header'}
+  - {cause: access.model-hub, about: '\bNGC\b|hugging.?face|modelscope', says: 'authenticat|unauthori[sz]ed|invalid (?:\w+ )?(?:token|key|credentials)|permission error'}
+  - {cause: model.config-invalid, about: 'chat.template', says: '<absent>|\bno chat.template|not (?:set|defined)', unless: '<option>', facts: {kind: chat}}
+  - {cause: request.input-invalid, says: 'satisfy (?:any )?optimization profile|satisfyProfile|multimodal tokens to \d+ placeholders|(?:InferenceError|InvalidInput|InvalidArgument)\b.{0,40}invalid input'}
+  - {cause: code.tensor-mismatch, about: 'while running \S+ node|onnxruntime', says: 'cannot be reshaped|(?:shape|dimension)s? mismatch|broadcast|mismatched dimension'}
   - {cause: request.not-allowed, says: 'model (?:does not|doesn.t) support (?:audio|vision|image|multimodal|tool)'}
   - {cause: request.not-allowed, about: '<option>', says: '"code": ?[45]\d\d|server does not support|Error code: 4\d\d|\bparam(?:eter)? requires'}
-  - {cause: server.bad-arguments, says: '(?:<option>).{0,120}(?:<rejected>)|(?:<rejected>|please (?:set|use|specify|pass)).{0,120}(?:<option>)', unless: '--help|\b(?:pip|nvcc|gcc|git|docker)\b|Command ', facts: *refused}
+  - {cause: server.bad-arguments, says: '(?:<option>).{0,120}(?:<rejected>)|(?:<rejected>|please (?:set|use|specify|pass)).{0,120}(?:<option>)|\bNIM_\w+.{0,100}not found', unless: '--help|\b(?:pip|nvcc|gcc|git|docker)\b|Command ', facts: *refused}
   - {cause: model.weights-mismatch, about: '(?<![/\w.-])(?:checkpoint|state.dict|weights?)\b(?![ _-](?:file|path|dir))|\w\.weight\b', says: '(?:shape|size|dimension)s? (?:mismatch|do(?:es)? not match)|mismatch\w* (?:shape|size)|(?:wrong|unexpected|incorrect) (?:shape|tensor|key|weight)|\b(?:tensor|key|weight|parameter) \S*\w\.\w\S* (?:is |was )?(?:<absent>)|missing (?:tensor|key|weight)'}
   - {cause: model.config-invalid, about: 'config\.(?:json|pbtxt)|model.settings\.json|model config', says: '(?:missing|no|unknown|invalid) (?:\S+ )?(?:key|field|attribute|value|type)\b|(?:<failed>) (?:to )?parse|malformed', facts: {kind: json}}
   - {cause: model.unsupported, says: 'key not found in model'}
   - {cause: model.files-corrupt, about: '<model-file>', says: 'corrupt|truncated|checksum|\bmagic\b|malformed|not in GGUF format|(?:invalid|not a valid) (?:\S+ ){0,2}(?:file|header|format|gguf)|(?:<failed>) (?:to )?(?:parse|decode)|unexpected (?:EOF|end of)'}
-  - {cause: model.files-missing, about: '<model-file>', says: 'not (?:be )?found|(?:not|n.t) exist|no such file|(?:<failed>) (?:to )?(?:find|locate|open|stat)\b|\bis missing|\bno (?:\S+ ){1,4}found|invalid fd|bad file descriptor', unless: 'permission|denied|\b(?:key|field|attribute|module|command)\b'}
+  - {cause: model.files-missing, about: '<model-file>', says: 'not (?:be )?found|(?:not|n.t) exist|no such file|(?:<failed>) (?:to )?(?:find|locate|open|stat)\b|\bis missing|not a directory|\bno (?:\S+ ){1,4}found|invalid fd|bad file descriptor', unless: 'permission|denied|\b(?:key|field|attribute|module|command)\b'}
   - {cause: model.files-missing, says: '\b(?:models?|bentos?)\b.{0,200}(?:not found|exists?) in (?:the )?(?:\w+ )?(?:store|registry|repository|cache)|download.{0,40}(?:model|weights|artifacts)[\s\S]{0,200}\b404\b'}
   - {cause: request.input-invalid, says: 'BadRequestError|UnprocessableEntityError|invalid_request_error|TemplateError: |JSON parse error', unless: '<gpu>|<model-file>', facts: *parameter}
   - {cause: request.input-invalid, says: '(?:invalid|malformed|missing|failed to parse|error parsing|unsupported) (?:\S+ ){0,2}(?:<request-part>)', about: '"code": ?[45]\d\d|\bsrv\b|chat|completion|grammar|\btool', facts: *parameter}
-  - {cause: server.bad-arguments, says: '(?:<engine-setting>).{0,100}(?:<rejected>)|(?:<rejected>).{0,40}(?:<engine-setting>)|(?:invalid|unknown|unrecognized) (?:option|configuration|setting)s?\b', unless: '\brequest|"code"|\bmax_(?:new_|completion_)?tokens', facts: *refused}
+  - {cause: server.bad-arguments, says: '(?:<engine-setting>).{0,100}(?:<rejected>)|(?:<rejected>).{0,40}(?:<engine-setting>)|(?:invalid|unknown|unrecognized) (?:option|configuration|setting)s?\b|validation errors? for \w*(?:LLMConfig|Args|DeploymentConfig|AutoscalingConfig|Serve\w+Schema)\b|not a valid \w+Backend|LLM got invalid argument', unless: '\brequest|"code"|\bmax_(?:new_|completion_)?tokens', facts: *refused}
   - {cause: model.unsupported, says: '(?:<model-part>).{0,60}(?:<unsupported>)|(?:<unsupported>).{0,40}(?:<model-part>)|(?:unknown|unrecogni[sz]ed) (?:\w+ )?(?:architecture|model.type|quanti[sz]|activation|projector|tokenizer|rope|tensor type)|only supported on (?:cuda|gpu)|model requires flash', unless: '\brequest|"code"|\bAPI\b|model\.py|(?:audio|vision|image) input'}
   - {cause: server.worker-timeout, says: '(?:timed? ?out|deadline exceeded).{0,30}waiting for (?:\S+ ){0,2}(?:runner|llama-server|worker|engine|shard|replica|scheduler)|\b(?:runner|worker|engine|shard|replica)s? (?:\S+ ){0,3}(?:timed out|did not (?:start|respond) (?:with)?in)'}
   - {cause: network.connection-failed, says: '(?:<failed>) (?:to )?(?:connect to|reach) (?:the )?(?:\S+ )?(?:nats|etcd|redis|ollama|server|https?://|[\w.-]+:\d{2,5})|check etcd server'}
   - {cause: access.http-denied, says: 'unauthorized: authentication required|invalid api.key'}
+  - {cause: server.overloaded, says: '\bno (?:free )?slots? (?:is |are )?available'}
+  - {cause: process.silent-exit, says: 'actor died unexpectedly|runner has unexpectedly stopped', unless: '\n.*(?:Error|Exception): '}
   # Nothing caught it, so the process aborted.
   - {cause: process.native-crash, says: '\bGGML_(?:ASSERT|ABORT)|terminate called after throwing|terminating due to uncaught|\.(?:c|cc|cpp|cu|m):\d+: (?:fatal error|.{0,400}Assertion [`''].*'' failed)'}

@@ -35,7 +35,7 @@ programs:
   sglang:
     raised_in:
       settings: 'sglang/srt/(?:server_args|arg_groups/|environ\.py|configs/(?:model|load|device)_config|entrypoints/ssl_utils|parser/template_manager)'
-      model-config: 'sglang/srt/(?:configs/|parser/chat_parsing/response_templates)'
+      model-config: 'sglang/srt/(?:configs/|\S*hf_transformers/mistral_utils|parser/chat_parsing/response_templates)'
       platform: 'sglang/srt/(?:platforms/|layers/attention/(?:attention_registry|\S+:__init__))'
       adapter: 'sglang/srt/lora/\w+\.py'
       kv-transfer: 'sglang/srt/disaggregation/\S*conn\.py'
@@ -81,7 +81,7 @@ programs:
       model-archive: '\w+\.java:org\.pytorch\.serve\.(?:archive\.|ensemble\.(?:Dag|WorkFlow\w*)\.|wlm\.Model(?:Manager|VersionedRefs)\.|workflow\.WorkflowManager)'
       worker-launch: '(?:WorkerLifeCycle|EnvironmentUtils)\.java:org\.pytorch|ts/model_service_worker'
       torchserve-request: '\w+\.java:org\.pytorch\.serve\.(?:http\.|grpcimpl\.|workflow\.api|util\.(?:Api|Netty)Utils)'
-      handler-loading: 'ts/(?:model_loader|utils/util|handler_utils/|torch_handler/\S+:(?:initialize|_load|_get))'
+      handler-loading: 'ts/(?:model_loader|utils/util|handler_utils/|torch_handler/\S+:(?:initialize|_load|_?get))'
       request: 'ts/(?:service\.py:retrieve_data|torch_handler/\S+:preprocess)'
     logged_by:
       settings: 'org\.pytorch\.serve\.(?:util\.(?:ConfigManager|TokenAuthorization)|metrics\.MetricCache)$'

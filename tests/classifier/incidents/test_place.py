@@ -152,3 +152,51 @@ def test_every_rule_names_a_cause_and_every_pattern_compiles():
     patterns += [pattern for sign in phase_signs() for pattern in (sign.frames, sign.says)]
     for pattern in (*patterns, *(pattern for mapping in mappings for pattern in mapping.values())):
         re.compile(pattern)
+
+
+@pytest.mark.parametrize(
+    ("message", "cause"),
+    [
+        ("a cold start conflicts with --warp-depth", "server.bad-arguments"),
+        ("unknown attention backend 'wavy'", "server.bad-arguments"),
+        ("/srv/wavy/head.safetensors could not be found", "model.files-missing"),
+        ("the tokenizer file is malformed", "model.files-corrupt"),
+        ("tensor gate.w3 is missing from the checkpoint", "model.weights-mismatch"),
+        ("wavy activation is not supported", "model.unsupported"),
+        ("wavy kernels need sm_90", "gpu.arch-unsupported"),
+        ("Vulkan1 has insufficient free memory", "gpu.out-of-memory"),
+        ("failed to allocate a pinned buffer for CUDA", "host.out-of-memory"),
+        ("the KV connector failed to reach its peer", "network.kv-transfer-failed"),
+        ("the coupon is not supported", "unknown"),
+        ("customer 7 could not be found", "unknown"),
+        ("the order must be positive", "unknown"),
+        ("the invoice is malformed", "unknown"),
+    ],
+)
+def test_a_kind_of_complaint_about_model_serving_is_named_in_any_program_but_the_users_own(message, cause):
+    error = f"RuntimeError: {message}"
+    for log in (f"Error: {message}\n", stack(error, "wavy/engine.py:run"), stack(error, "/src/lmcache/a.py:run")):
+        verdict = only(log).cause
+        assert (verdict.id, verdict.by_place) == (cause, cause != "unknown")
+    assert only(stack(error, "/app/model.py:score")).cause.id == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("log", "cause"),
+    [
+        ("0.00.101.000 E llama_model_load: error loading model: unknown gate: wavy", "model.unsupported"),
+        ("srv    send_error: task id = 3, error: a mood must be a word", "request.input-invalid"),
+        ("Error: pull model manifest: no such tag", "model.files-missing"),
+        ("Error: Could not create backend\n\nCaused by:\n    the weights file is not found", "model.files-missing"),
+        ("/src/ggml.c:12: GGML_ASSERT(gates == 3) failed", "process.native-crash"),
+        ("terminate called after throwing an instance of 'wavy::Odd'\n  what():  odd", "process.native-crash"),
+        ("terminate called after throwing an instance of 'wavy::Odd'\n  what():  needs sm_90", "gpu.arch-unsupported"),
+    ],
+)
+def test_a_native_server_is_named_by_the_step_that_failed(log, cause):
+    assert only(f"{log}\n").cause.id == cause
+
+
+def test_an_error_line_is_named_though_the_stack_below_it_is_cut_short():
+    cut = stack("", "wavy/__main__.py:<module>", "wavy/cli.py:serve")
+    assert only(f"Error: `serve` failed: the model folder does not exist\n{cut}").cause.id == "model.files-missing"

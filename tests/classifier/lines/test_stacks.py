@@ -29,7 +29,8 @@ STACKS = {
 @pytest.mark.parametrize(("text", "function"), STACKS.values(), ids=STACKS)
 def test_a_stack_is_one_failure_that_shows_its_message(text, function):
     (incident,) = scan("starting\n" + text)
-    assert (incident.cause.id, incident.count) == ("unknown", 1)
+    aborts = text.startswith("terminate called")
+    assert (incident.cause.id, incident.count) == ("process.native-crash" if aborts else "unknown", 1)
     assert "no such label" in evidence(incident)
     if function is not None:
         assert incident.exceptions[0].frames[-1].function.endswith(function)
@@ -94,3 +95,9 @@ def test_another_writers_line_inside_a_traceback_is_read():
     lines = traceback("EOFError: EOF when reading a line").splitlines(keepends=True)
     lines.insert(4, "The repository for acme/net contains custom code which must be executed to load the model.\n")
     assert causes("".join(lines)) == ["model.code-untrusted"]
+
+
+@pytest.mark.parametrize("path", [r"C:\new models\tiny\net.py", r"D:\\tools\\numpy\\take.py"])
+def test_a_windows_path_holds_no_escapes(path):
+    (incident,) = scan(f'Traceback (most recent call last):\n  File "{path}", line 3, in run\nKeyError: 7\n')
+    assert incident.exceptions[0].frames[-1].file == path
