@@ -53,7 +53,8 @@ _EXCEPTION = re.compile(
 )
 _NATIVE_EXCEPTION = re.compile(
     r"\s*(?:(?P<go>panic): |thread '[^']*' (?:\(\d+\) )?(?P<rust>panicked) at"
-    r"|terminate called after throwing an instance of '(?P<cpp>[^']+)'|(?P<python>Fatal Python error): )"
+    r"|terminate called after throwing an instance of '(?P<cpp>[^']+)'|(?P<python>Fatal Python error): "
+    r"|libc\+\+abi\S* terminating \w+ (?:to )?uncaught exception of type (?P<clang>\w+(?:::\w+)*))"
 )
 _ANY_CLASS = re.compile(r"(?P<name>(?:[A-Za-z_]\w*\.)+\w+|[A-Z](?=\w*[a-z])\w++)(?:\(\w+\))?(?:: |:?$)")
 _EMBEDDED = re.compile(rf"(?<![\w.])(?<!raise )(?<!except )(?P<name>{EXCEPTION_NAME})(?=: |$)")

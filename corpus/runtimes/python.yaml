@@ -51,7 +51,7 @@ fatal:
   - '^Fatal Python error: '
   # argparse exits after these.
   - '^[\w. -]+: error: (?:unrecognized arguments: |the following arguments are required: |argument \S+: )'
-  - '^terminate called '
+  - '^terminate called |^libc\+\+abi\S* terminating '
   - '^panic: '
   - '^Killed$'
   - '\(core dumped\)'

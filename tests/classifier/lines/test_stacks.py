@@ -23,13 +23,14 @@ STACKS = {
     "go": ("panic: no such label\n\ngoroutine 1 [running]:\nmain.find()\n\t/src/labels.go:31 +0x1d\n", ""),
     "rust": ("thread 'main' panicked at src/labels.rs:31:5:\nno such label\n", None),
     "c++": ("terminate called after throwing an instance of 'std::out_of_range'\n  what():  no such label\n", None),
+    "libc++": ("libc++abi: terminating due to uncaught exception of type std::out_of_range: no such label\n", None),
 }
 
 
 @pytest.mark.parametrize(("text", "function"), STACKS.values(), ids=STACKS)
 def test_a_stack_is_one_failure_that_shows_its_message(text, function):
     (incident,) = scan("starting\n" + text)
-    aborts = text.startswith("terminate called")
+    aborts = "std::out_of_range" in text
     assert (incident.cause.id, incident.count) == ("process.native-crash" if aborts else "unknown", 1)
     assert "no such label" in evidence(incident)
     if function is not None:
