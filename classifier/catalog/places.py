@@ -23,8 +23,6 @@ class Program(Struct, forbid_unknown_fields=True):
 class Programs(Struct, forbid_unknown_fields=True):
     helpers: str
     """Modules that raise on their caller's behalf."""
-    checkouts: str
-    """Servers that are often run from a source tree, where they would pass for the user's own code."""
     loggers: list[str]
     """Each finds the `file` and `line` in a line's prefix."""
     programs: dict[str, Program]
@@ -46,7 +44,7 @@ class Areas(Struct, forbid_unknown_fields=True):
     everywhere: list[PlaceRule]
     areas: dict[str, list[PlaceRule]]
     anywhere: list[PlaceRule]
-    """Kinds of complaint that mean the same in any program. They are tried when the place decides nothing."""
+    """Kinds of complaint that mean the same in any program. They follow each area's own rules."""
 
 
 class PhaseSign(Struct, forbid_unknown_fields=True):
@@ -68,6 +66,11 @@ def areas() -> Areas:
             rule.raises, rule.says, rule.about, rule.unless = (
                 _spelt_out(pattern, found.words) for pattern in (rule.raises, rule.says, rule.about, rule.unless)
             )
+            if rule.about:
+                rule.says, rule.about = rf"\A(?=[\s\S]*?(?:{rule.about}))[\s\S]*?(?:{rule.says})", ""
+    found.areas = {area: [*rules, *found.anywhere] for area, rules in found.areas.items()}
+    # In code that is not known, a later link of a chain may only wrap this one.
+    found.areas["elsewhere"].append(PlaceRule("unknown"))
     return found
 
 

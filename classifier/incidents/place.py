@@ -1,5 +1,4 @@
-"""Names the cause of a failure in unknown words by where it was raised or logged, in which phase,
-and what kind of complaint it is.
+"""Names the cause of a failure in unknown words by where it was raised or logged, and in which phase.
 
 This changes the verdict and the remedy alone. Joining, grouping and severity go on treating the failure as unknown,
 so a wording always wins, and a place that misleads can neither hide an incident nor quieten one.
@@ -7,11 +6,10 @@ so a wording always wins, and a place that misleads can neither hide an incident
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
 from classifier.catalog.places import PlaceRule, Program, areas, phase_signs, programs
-from classifier.failures.depth import CUT_TRACEBACK, is_error_line, is_failed_request, is_unknown_exception
+from classifier.failures.depth import is_error_line, is_unknown_exception
 from classifier.incidents.explain import in_library
 from classifier.incidents.incident import UNKNOWN
 from classifier.lines import stacks
@@ -34,13 +32,6 @@ class _Error(NamedTuple):
     site: Frame | None
     exception: str
     text: str
-    is_own: bool
-    """The user's own code raised it."""
-
-
-class _Verdict(NamedTuple):
-    rule: PlaceRule
-    site: Frame | None
 
 
 def place_of(lead: Lead) -> Placing:
@@ -48,42 +39,21 @@ def place_of(lead: Lead) -> Placing:
     sample = lead.sample
     phase = sample.facts.get("phase") or _phase_of(lead)
     when = {"phase": phase} if phase else {}
-    verdict = _by_area(lead, phase) or _by_kind_of_complaint(lead, phase)
-    if verdict and verdict.rule.cause != UNKNOWN:
-        return Placing(verdict.rule.cause, verdict.rule.facts | _site_facts(verdict.site) | when)
+    is_error = is_unknown_exception(sample.depth) or is_error_line(sample.depth)
+    for error in _errors(lead) if is_error else ():
+        rule = _rule_for(error, phase)
+        if rule and rule.cause != UNKNOWN:
+            return Placing(rule.cause, rule.facts | _site_facts(error.site) | when)
+        # A later link may say what the root meant, but not if that is a bug, or in code that is not known.
+        if rule or not error.area:
+            break
     return Placing(UNKNOWN, _site_facts(_own_frame(sample)) | when)
 
 
-def _by_area(lead: Lead, phase: str) -> _Verdict | None:
-    depth = lead.sample.depth
-    errors = _errors(lead, _links(lead.sample)) if is_unknown_exception(depth) or is_error_line(depth) else ()
-    # A later link may say what the root meant, but not if that is in code that is not known.
-    for error in takewhile(lambda error: error.area, errors):
-        if verdict := _first_to_fit(areas().areas[error.area], error, phase):
-            return verdict
-    return None
-
-
-def _by_kind_of_complaint(lead: Lead, phase: str) -> _Verdict | None:
-    sample = lead.sample
-    if sample.from_kubernetes or is_failed_request(sample.depth) or sample.depth == CUT_TRACEBACK:
-        return None
-    links = _links(sample)
-    if is_error_line(sample.depth) and links[0].frames:
-        links.insert(0, Link(sample.message, []))  # The stack that came with it is cut short, or only a symptom.
-    for error in takewhile(lambda error: not error.is_own, _errors(lead, links)):
-        if verdict := _first_to_fit(areas().anywhere, error, phase):
-            return verdict
-    return None
-
-
-def _links(sample: Sample) -> list[Link]:
+def _errors(lead: Lead) -> Iterator[_Error]:
     """Gives the root first."""
-    return [link for link in sample.chain if link.frames] or [Link(sample.message, [])]
-
-
-def _errors(lead: Lead, links: list[Link]) -> Iterator[_Error]:
     sample = lead.sample
+    links = [link for link in sample.chain if link.frames] or [Link(sample.message, [])]
     for link in links:
         # Evidence has a message's further lines too, and the statement that a bare assertion failed on.
         text = sample.text if link.text[:100] in sample.evidence[0].text else link.text
@@ -92,12 +62,7 @@ def _errors(lead: Lead, links: list[Link]) -> Iterator[_Error]:
         exception = stacks.parse(link.text).name or stacks.closing_exception(
             link.text, may_be_source=not link.frames, frame_indent=0
         )
-        is_own = bool(link.frames and site and not area and _is_users_code(site))
-        yield _Error(area, site, exception, text[:_MOST_TEXT], is_own)
-
-
-def _is_users_code(frame: Frame) -> bool:
-    return not in_library(frame) and not re.search(programs().checkouts, _as_text(frame))
+        yield _Error(area, site, exception, text[:_MOST_TEXT])
 
 
 def _raiser(frames: list[Frame]) -> Frame | None:
@@ -136,9 +101,11 @@ def _area_in(patterns: dict[str, str], text: str, anchor: str) -> str:
     return next((area for area, pattern in patterns.items() if re.search(f"{anchor}(?:{pattern})", text)), "")
 
 
-def _first_to_fit(rules: list[PlaceRule], error: _Error, phase: str) -> _Verdict | None:
-    fitting = (rule for rule in (*areas().everywhere, *rules) if _fits(rule, error, phase))
-    return next((_Verdict(rule, error.site) for rule in fitting), None)
+def _rule_for(error: _Error, phase: str) -> PlaceRule | None:
+    if not error.area:
+        return None
+    rules = (*areas().everywhere, *areas().areas[error.area])
+    return next((rule for rule in rules if _fits(rule, error, phase)), None)
 
 
 def _fits(rule: PlaceRule, error: _Error, phase: str) -> bool:
@@ -148,7 +115,7 @@ def _fits(rule: PlaceRule, error: _Error, phase: str) -> bool:
         return False
     if rule.unless and re.search(rule.unless, error.text, re.IGNORECASE):
         return False
-    return all(re.search(pattern, error.text, re.IGNORECASE) for pattern in (rule.about, rule.says))
+    return bool(re.search(rule.says, error.text, re.IGNORECASE))
 
 
 def _phase_of(lead: Lead) -> str:

@@ -268,6 +268,7 @@ areas:
     - {cause: model.files-missing, says: 'invalid model path'}
     - {cause: model.config-invalid, says: 'parse.{0,20}config', facts: {kind: archive}}
     - {cause: request.model-not-found, says: 'model (?:version )?not found', unless: 'snapshot'}
+  elsewhere: []
 # Each rule needs a subject from model serving as well as a complaint, so that an application's own errors stay unknown.
 anywhere:
   - {cause: host.shared-memory, about: 'shared.memory (?:segment|region|pool|object)|/dev/shm', says: '(?:not enough|insufficient|no) space|too small', unless: '<gpu>'}

@@ -1,13 +1,9 @@
 # Which area of areas.yaml each part of a program belongs to. docs/places.md describes the keys.
-# Code that is not listed has no area, and its errors stay unknown.
+# The user's own code has no area, and its errors stay unknown.
 helpers: '(?x) (?:^|/)(?:pydantic|pydantic_core|pydantic_settings|msgspec|yaml|jinja2|packaging)/
   | /python[\d.]+/(?:json/|enum|argparse|dataclasses|typing|contextlib|functools) | ^<string>:
   | (?:^|/)(?:huggingface_hub/utils/_deprecation|transformers/utils/deprecation)
   | :(?:java|jdk|sun|com\.google\.gson|org\.yaml)[./]'
-checkouts: '(?x) (?:^|/)(?:sglang/(?:srt|lang|multimodal_gen)|vllm/(?:v1|engine|entrypoints|model_executor|distributed|worker|attention|compilation|utils)
-  | vllm_\w+ | tensorrt_llm | text_generation_server | text_embeddings_server | nim_llm_sdk | nimlib | dynamo/(?:vllm|sglang|trtllm|frontend|sdk)
-  | huggingfaceserver | sklearnserver | kserve/kserve | lmcache | flashinfer | aiter)/
-  | \.(?:c|cc|cpp|cu|h|so[.\d]*): | ^:'
 loggers:
   # glog, vLLM and the Hugging Face libraries
   - '(?P<file>\w[\w./-]*\.(?:py|cc|cpp|h|go)):(?P<line>\d{1,9})\]'
@@ -141,3 +137,9 @@ programs:
   peft:
     raised_in:
       adapter: 'peft/(?:config|peft_model\.py:(?:from_pretrained|load_adapter|set_adapter)|tuners/\S+:(?:inject_adapter|_create_new_module)|utils/save_and_load)'
+  # Last, as it takes in any installed package, servers that are often run from a source tree, and any error with no stack.
+  others:
+    raised_in:
+      elsewhere: '(?<!/)\w[\w.-]*/|(?:sglang/(?:srt|lang|multimodal_gen)|vllm/(?:v1|engine|entrypoints|model_executor|distributed|worker|attention|compilation|utils)|vllm_\w+|tensorrt_llm|text_(?:generation|embeddings)_server|nim_llm_sdk|nimlib|dynamo/(?:vllm|sglang|trtllm|frontend|sdk)|huggingfaceserver|sklearnserver|kserve/kserve|lmcache|flashinfer|aiter)/|[\w.+-]*\.(?:c|cc|cpp|cu|h|rs|go|so[.\d]*):|:'
+    reported_as:
+      elsewhere: ''

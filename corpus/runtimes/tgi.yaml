@@ -36,7 +36,9 @@ symptoms:
   - {match: '(?:Shard complete standard error output|Download encountered an error):?\s*$', fatal: true}
   - {match: 'Error when initializing model', fatal: true}
   - {match: 'Method \w+ encountered an error'}
-  - {match: 'Could not create backend', fatal: true}
+fatal:
+  # Its causes follow it, so it is more than a symptom.
+  - 'Could not create backend'
 harmless:
   - 'Could not start ORT backend'
 relays:

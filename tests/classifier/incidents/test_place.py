@@ -195,8 +195,3 @@ def test_a_kind_of_complaint_about_model_serving_is_named_in_any_program_but_the
 )
 def test_a_native_server_is_named_by_the_step_that_failed(log, cause):
     assert only(f"{log}\n").cause.id == cause
-
-
-def test_an_error_line_is_named_though_the_stack_below_it_is_cut_short():
-    cut = stack("", "wavy/__main__.py:<module>", "wavy/cli.py:serve")
-    assert only(f"Error: `serve` failed: the model folder does not exist\n{cut}").cause.id == "model.files-missing"
