@@ -32,6 +32,7 @@ class PlaceRule(Struct, forbid_unknown_fields=True):
     cause: str
     raises: str = ""
     says: str = ""
+    about: str = ""
     unless: str = ""
     phases: list[Phase] = []
     facts: dict[str, str] = {}
@@ -42,6 +43,8 @@ class Areas(Struct, forbid_unknown_fields=True):
     """Parts of patterns that several rules share. A rule includes one as `<name>`."""
     everywhere: list[PlaceRule]
     areas: dict[str, list[PlaceRule]]
+    anywhere: list[PlaceRule]
+    """Kinds of complaint that mean the same in any program. They follow each area's own rules."""
 
 
 class PhaseSign(Struct, forbid_unknown_fields=True):
@@ -58,11 +61,16 @@ def programs() -> Programs:
 @cache
 def areas() -> Areas:
     found = read_corpus_file("places/areas.yaml", Areas)
-    for rules in (found.everywhere, *found.areas.values()):
+    for rules in (found.everywhere, *found.areas.values(), found.anywhere):
         for rule in rules:
-            rule.raises, rule.says, rule.unless = (
-                _spelt_out(pattern, found.words) for pattern in (rule.raises, rule.says, rule.unless)
+            rule.raises, rule.says, rule.about, rule.unless = (
+                _spelt_out(pattern, found.words) for pattern in (rule.raises, rule.says, rule.about, rule.unless)
             )
+            if rule.about:
+                rule.says, rule.about = rf"\A(?=[\s\S]*?(?:{rule.about}))[\s\S]*?(?:{rule.says})", ""
+    found.areas = {area: [*rules, *found.anywhere] for area, rules in found.areas.items()}
+    # In code that is not known, a later link of a chain may only wrap this one.
+    found.areas["elsewhere"].append(PlaceRule("unknown"))
     return found
 
 
@@ -72,6 +80,7 @@ def phase_signs() -> list[PhaseSign]:
 
 
 def _spelt_out(pattern: str, words: dict[str, str]) -> str:
-    for name, part in words.items():
+    """A word may include those listed before it."""
+    for name, part in reversed(words.items()):
         pattern = pattern.replace(f"<{name}>", f"(?:{part})")
     return pattern

@@ -1,5 +1,5 @@
 # Which area of areas.yaml each part of a program belongs to. docs/places.md describes the keys.
-# Code that is not listed has no area, and its errors stay unknown.
+# The user's own code has no area, and its errors stay unknown.
 helpers: '(?x) (?:^|/)(?:pydantic|pydantic_core|pydantic_settings|msgspec|yaml|jinja2|packaging)/
   | /python[\d.]+/(?:json/|enum|argparse|dataclasses|typing|contextlib|functools) | ^<string>:
   | (?:^|/)(?:huggingface_hub/utils/_deprecation|transformers/utils/deprecation)
@@ -31,7 +31,7 @@ programs:
   sglang:
     raised_in:
       settings: 'sglang/srt/(?:server_args|arg_groups/|environ\.py|configs/(?:model|load|device)_config|entrypoints/ssl_utils|parser/template_manager)'
-      model-config: 'sglang/srt/(?:configs/|parser/chat_parsing/response_templates)'
+      model-config: 'sglang/srt/(?:configs/|\S*hf_transformers/mistral_utils|parser/chat_parsing/response_templates)'
       platform: 'sglang/srt/(?:platforms/|layers/attention/(?:attention_registry|\S+:__init__))'
       adapter: 'sglang/srt/lora/\w+\.py'
       kv-transfer: 'sglang/srt/disaggregation/\S*conn\.py'
@@ -77,7 +77,7 @@ programs:
       model-archive: '\w+\.java:org\.pytorch\.serve\.(?:archive\.|ensemble\.(?:Dag|WorkFlow\w*)\.|wlm\.Model(?:Manager|VersionedRefs)\.|workflow\.WorkflowManager)'
       worker-launch: '(?:WorkerLifeCycle|EnvironmentUtils)\.java:org\.pytorch|ts/model_service_worker'
       torchserve-request: '\w+\.java:org\.pytorch\.serve\.(?:http\.|grpcimpl\.|workflow\.api|util\.(?:Api|Netty)Utils)'
-      handler-loading: 'ts/(?:model_loader|utils/util|handler_utils/|torch_handler/\S+:(?:initialize|_load|_get))'
+      handler-loading: 'ts/(?:model_loader|utils/util|handler_utils/|torch_handler/\S+:(?:initialize|_load|_?get))'
       request: 'ts/(?:service\.py:retrieve_data|torch_handler/\S+:preprocess)'
     logged_by:
       settings: 'org\.pytorch\.serve\.(?:util\.(?:ConfigManager|TokenAuthorization)|metrics\.MetricCache)$'
@@ -85,12 +85,37 @@ programs:
   tensorrt_llm:
     raised_in:
       settings: 'tensorrt_llm/(?:llmapi/llm_args|commands/serve|mapping)\.py'
+      quantization: 'tensorrt_llm/quantization/'
       weights: 'tensorrt_llm/\S+:\w*load_weights?\w*$'
       model-building: 'tensorrt_llm/(?:_torch/)?models/\S+:(?:__init__|from_config|from_hugging_face)$'
       request: 'tensorrt_llm/(?:serve/(?:openai_protocol|chat_utils)|sampling_params|inputs/|llmapi/llm\.py:_check_arguments)'
+  # These print no stack either, and name the step that failed.
+  llama.cpp:
+    reported_as:
+      gguf-load: 'error loading model(?: \w+)?: |gguf_init\w*: |clip_init: |\bsplit GGUF '
+      llama-request: 'got exception: |send_error: '
+  ollama:
+    reported_as:
+      model-pull: 'pull model manifest: '
+  tfserving:
+    reported_as:
+      servable-load: 'Loading servable: .* failed: |servable\(s\) did not become available|FileSystemStoragePathSource encountered'
+  tei:
+    reported_as:
+      backend-start: 'Could not start (?:\w+ )?backend: '
+  tgi:
+    raised_in:
+      weights: 'text_generation_server/utils/weights'
+      model-files: 'text_generation_server/utils/hub'
+      adapter: 'text_generation_server/(?:adapters/|utils/(?:adapter|peft))'
+      settings: 'text_generation_server/cli\.py'
+      model-building: 'text_(?:generation|embeddings)_server/(?:models|layers)/\S+:(?:__init__|get_model|load|static)$'
+  dynamo:
+    raised_in:
+      settings: 'dynamo/\w+/(?:\w*args\.py|main\.py:parse_args)'
   ray_serve:
     raised_in:
-      settings: 'ray/(?:serve/(?:config|schema|_private/config)|_(?:private|common)/ray_option_utils|_private/runtime_env/validation)\.py'
+      settings: 'ray/(?:serve/(?:config|schema|_private/config)|llm/_internal/serve/\S*(?:llm_config|server_models)|_(?:private|common)/ray_option_utils|_private/runtime_env/validation)\.py'
   kserve:
     raised_in:
       model-files: 'kserve(?:_storage|/storage)/'
@@ -102,6 +127,7 @@ programs:
   bentoml:
     raised_in:
       settings: 'bentoml/_internal/configuration/'
+      model-files: 'bentoml/_internal/(?:store|models/model)\.py'
       request: '_bentoml_impl/serde\.py:(?:parse_request|deserialize)|bentoml/_internal/io_descriptors/\S+:from_(?:http_request|proto)'
   diffusers:
     raised_in:
@@ -111,3 +137,9 @@ programs:
   peft:
     raised_in:
       adapter: 'peft/(?:config|peft_model\.py:(?:from_pretrained|load_adapter|set_adapter)|tuners/\S+:(?:inject_adapter|_create_new_module)|utils/save_and_load)'
+  # Last, as it takes in any installed package, servers that are often run from a source tree, and any error with no stack.
+  others:
+    raised_in:
+      elsewhere: '(?<!/)\w[\w.-]*/|(?:sglang/(?:srt|lang|multimodal_gen)|vllm/(?:v1|engine|entrypoints|model_executor|distributed|worker|attention|compilation|utils)|vllm_\w+|tensorrt_llm|text_(?:generation|embeddings)_server|nim_llm_sdk|nimlib|dynamo/(?:vllm|sglang|trtllm|frontend|sdk)|huggingfaceserver|sklearnserver|kserve/kserve|lmcache|flashinfer|aiter)/|[\w.+-]*\.(?:c|cc|cpp|cu|h|rs|go|so[.\d]*):|:'
+    reported_as:
+      elsewhere: ''

@@ -23,13 +23,15 @@ STACKS = {
     "go": ("panic: no such label\n\ngoroutine 1 [running]:\nmain.find()\n\t/src/labels.go:31 +0x1d\n", ""),
     "rust": ("thread 'main' panicked at src/labels.rs:31:5:\nno such label\n", None),
     "c++": ("terminate called after throwing an instance of 'std::out_of_range'\n  what():  no such label\n", None),
+    "libc++": ("libc++abi: terminating due to uncaught exception of type std::out_of_range: no such label\n", None),
 }
 
 
 @pytest.mark.parametrize(("text", "function"), STACKS.values(), ids=STACKS)
 def test_a_stack_is_one_failure_that_shows_its_message(text, function):
     (incident,) = scan("starting\n" + text)
-    assert (incident.cause.id, incident.count) == ("unknown", 1)
+    aborts = "std::out_of_range" in text
+    assert (incident.cause.id, incident.count) == ("process.native-crash" if aborts else "unknown", 1)
     assert "no such label" in evidence(incident)
     if function is not None:
         assert incident.exceptions[0].frames[-1].function.endswith(function)
@@ -94,3 +96,9 @@ def test_another_writers_line_inside_a_traceback_is_read():
     lines = traceback("EOFError: EOF when reading a line").splitlines(keepends=True)
     lines.insert(4, "The repository for acme/net contains custom code which must be executed to load the model.\n")
     assert causes("".join(lines)) == ["model.code-untrusted"]
+
+
+@pytest.mark.parametrize("path", [r"C:\new models\tiny\net.py", r"D:\\tools\\numpy\\take.py"])
+def test_a_windows_path_holds_no_escapes(path):
+    (incident,) = scan(f'Traceback (most recent call last):\n  File "{path}", line 3, in run\nKeyError: 7\n')
+    assert incident.exceptions[0].frames[-1].file == path
