@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 from classifier.records import Frame
 
 EXCEPTION_NAME = (
-    r"(?:[A-Za-z_]\w*\.)*(?:[A-Z_][\w$]*?(?:Error(?:_[A-Z]\w{1,100}+)?|Exception|Interrupt|ExceptionGroup)|(?<=\.)Error"
+    r"(?:[A-Za-z_]\w*\.)*(?:[A-Z_][\w$]*?(?:Error(?:_[A-Z]\w{1,100}+)?|Exception|Interrupt|ExceptionGroup|Rendezvous)"
+    r"|(?<=\.)Error"
     # Any class from a module of exceptions is one, whatever its name.
     r"|Exception|(?:exceptions?|errors?|errorfactory|onnxruntime_pybind11_state)\.[A-Z]\w+(?=: ))"
 )

@@ -25,6 +25,9 @@ signatures:
   - match: 'invalid configuration argument|too many resources requested for launch|cudaErrorInvalidConfiguration|LAUNCH_OUT_OF_RESOURCES'
     facts: {fault: invalid launch size}
     depth: 60
+  - match: '(?:cudaSuccess|hipSuccess|kernel launch)[^\n]{0,160}?\binvalid (?:argument|value)'
+    facts: {fault: invalid launch argument}
+    depth: 55
   - match: 'NVRM: Xid \([^)\n]*\): (?P<xid>13|31|43)\b'
     depth: 50
     any_level: true
@@ -50,6 +53,7 @@ remedy: |
   3. The card, if it is always the same one: look in the node's `dmesg` for an Xid other than 13, 31, 43 and 45.
   {%- endif %}
 examples:
+  - "RuntimeError: Check failed: (status == cudaSuccess) is false: TopKSampling failed with error invalid argument"
   - log: 'RuntimeError: CUDA error: an illegal memory access was encountered'
     facts: {fault: illegal memory access}
   - log: 'RuntimeError: CUDA error: device-side assert triggered'

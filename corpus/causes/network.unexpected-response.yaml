@@ -9,7 +9,14 @@ signatures:
   - match: 'Distant resource does not (?:seem to be on huggingface|have an? (?:ETag|Content-Length))'
     depth: 66
   - match: 'TooManyRedirects: |stopped after \d+ redirects'
+  # A gRPC client at a REST port, or the other way round.
+  - match: 'Trying to connect an http1\.x server|Expected SETTINGS frame as the first frame|http2: frame too large|error reading server preface|malformed HTTP (?:response|status code) "\\x00'
+    facts: {kind: protocol}
 remedy: |
+  {% if kind == 'protocol' %}
+  The port speaks another protocol than the client does. Give a gRPC client the server's gRPC port, and a REST client its
+  HTTP port; a proxy between them must pass HTTP/2.
+  {% else %}
   Make the same call from the {{ here.unit }}, and read the headers and the body that come back:
 
   ```sh
@@ -18,7 +25,12 @@ remedy: |
 
   If a proxy or a mirror answers, correct `HTTPS_PROXY`, `NO_PROXY` or `HF_ENDPOINT`. If the service itself does, check its
   status page, and upgrade its client.
+  {% endif %}
 examples:
+  - |
+    grpc._channel._Rendezvous: <_Rendezvous of RPC that terminated with:
+    	status = StatusCode.UNAVAILABLE
+    	details = "Trying to connect an http1.x server"
   - "huggingface_hub.errors.FileMetadataError: Distant resource does not have a Content-Length."
   - "requests.exceptions.TooManyRedirects: Exceeded 30 redirects."
 near_misses:

@@ -26,3 +26,5 @@ symptoms:
   # Open MPI
   - {match: '\*\*\* Process received signal \*\*\*|^MPI_ABORT was invoked on rank', fatal: true}
   - {match: '^mpi(?:run|exec) detected that one or more processes exited with non-zero status', fatal: true}
+  # Any other supervisor, which may say so in a mere warning.
+  - {match: '^(?:the )?(?:\w+ )?(?:server|process|worker|runner|replica) (?:\S+ )?(?:has )?(?:crashed\b|crash\b.{0,30}\bexit)', cue: ' crash', fatal: true}

@@ -67,6 +67,9 @@ symptoms:
   - {match: '^Auto recovery failed again', fatal: true, alone: 'no'}
   - {match: '^Retry worker: \d+ in', fatal: true, alone: 'no'}
   - {match: '^java\.lang\.InterruptedException', alone: 'no'}
+  # The frontend's socket to a worker that has died, on Linux and on Windows.
+  - {match: '^(?:java\.io\.IOException|java\.net\.SocketException|\S+NativeIoException): .*(?:Connection reset|connection was forcibly closed)', alone: 'no'}
+  - {match: '^Unknown exception$', thread: 'EventLoopGroup', alone: 'no'}
   - {match: 'Backend worker monitoring thread interrupted', alone: 'no'}
   - {match: 'WorkerInitializationException: Backend stream closed', fatal: true}
   - {match: 'Failed to start workers for model (?P<model>[\w.-]+)', fatal: true}

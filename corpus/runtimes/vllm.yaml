@@ -49,6 +49,8 @@ harmless:
   - '^Dumping (?:input data|scheduler)'
   - {match: 'Error|Exception', with: 'in _report_usage_worker'}
   - 'Cannot use FA version \d'
+relays:
+  - {match: "Worker failed with error '", echo: true, fatal: true}
 symptoms:
   - {match: 'Engine core initialization failed', fatal: true}
   - {match: 'Engine process failed to start', fatal: true}
