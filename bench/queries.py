@@ -39,10 +39,7 @@ def queries(rig: Rig) -> None:
 
         after_change = _p95(server, lists, change)
         show("Incident list, page, first view after a change", f"p95 **{after_change * 1000:.0f} ms**, with {stored}")
-        for path in lists:
-            server.fetch(path)
         cases = {
-            "Incident list, page, later views": lists,
             "Incident list, REST, 100 of them": ["/api/v1/incidents?limit=100"],
             "Incident page": [f"/incidents/{incident['id']}" for incident in large],
             "Log context": [f"/api/v1/logs?around={position}&limit=200" for position in positions],

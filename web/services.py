@@ -15,7 +15,7 @@ from web.receiving.intake import Intake
 from web.security.access import Access
 
 
-@dataclass(eq=False)
+@dataclass
 class Services:
     engine: sa.Engine
     classifier: Classifier

@@ -78,6 +78,7 @@ errors:
   - '^\S*/(?:ba)?sh: (?:line )?1: \S+: (?:command )?not found'
   - '\[StatusCode\.(?!OK|CANCELLED)[A-Z_]+\] '
   - 'Non-zero status code returned'
+  - {match: '^HTTP 5\d\d\b|\b(?:load|start(?:up)?|init\w*) failure: \S', unless: *carries_on}
   - 'of RPC that terminated with'
   - {match: '\w error(?: code)?(?: \d+)?: \w|\bfailed with (?:error|exception|exit|status|code|message|HTTP 5)', unless: *carries_on}
   - {match: ': (?:error (?:calling|getting|creating|running|loading|reading)|unable to \w+ [^:]{3,80}: )', unless: *carries_on}

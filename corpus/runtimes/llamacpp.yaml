@@ -18,6 +18,8 @@ ready:
   - '^(?:srv +\w+|main): (?:model loaded$|(?:router )?server is listening on |listening on )'
 stops:
   - 'cleaning up before exit\.\.\.'
+# A second Ctrl-C, or a manager that swaps models, ends it at once.
+stops_silently: true
 traffic:
   answered:
     - cue: 'request: POST /'

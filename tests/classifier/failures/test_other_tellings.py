@@ -31,3 +31,14 @@ def test_torchserves_lost_socket_to_a_dead_worker_is_fallout(error):
         f"java.io.IOException: {error}\n\tat sun.nio.ch.IOUtil.read(IOUtil.java:233) ~[?:?]\n"
     )
     assert [each.cause.id for each in scan(log)] == ["deps.module-missing"]
+
+
+@pytest.mark.parametrize("line", ["HTTP 502 from the ranker: bad gateway", "servable a: load failure: no graph in it"])
+def test_a_line_with_no_level_that_reports_a_failure_is_one(line):
+    assert len(scan(f"{line}\n")) == 1
+
+
+def test_healthy_runs_of_llama_cpp_in_one_file_page_nobody():
+    run = "main: loading model\nmain: model loaded\nmain: server is listening on http://127.0.0.1:8080\n"
+    served = "srv  log_server_r: request: POST /completion 127.0.0.1 200\nslot release: id 0\n"
+    assert {each.severity for each in scan((run + served) * 2)} <= {"warning"}

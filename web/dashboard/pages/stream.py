@@ -1,15 +1,12 @@
 """The list of incidents."""
 
-import time
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 import sqlalchemy as sa
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import PlainTextResponse
-from pydantic import ConfigDict
 
 from classifier.incidents.incident import SEVERITIES, Condition, Pattern, Severity
 from store.access.scope import Scope
@@ -36,15 +33,11 @@ _VIEWS: dict[str, tuple[str, ...]] = {
     "all": ("open", "acknowledged", "muted", "resolved"),
 }
 _PAGE_SIZE = 50
-# A cached list also expires, since time passing and retention change it without changing its version.
-_REMEMBERED_SECONDS = 30
 _DAY = timedelta(days=1)
 _SHORTEST_CHART = timedelta(hours=6)
 
 
 class StreamQuery(Selection):
-    model_config = ConfigDict(frozen=True)
-
     status: View = "active"
     severity: Severity | Literal["all"] | None = None
     condition: Condition | Literal["unknown"] | None = None
@@ -91,7 +84,7 @@ def incidents_page(request: Request, app: App, caller: Reader, query: Annotated[
         problems = input_problems(totals, health.list_collectors(connection, scope, app.silent_after))
         if not totals.lines_stored and not totals.incidents:
             return setup_page(request, caller, version=version, problems=problems)
-    listing = _listing(app, scope, query, version, int(time.monotonic() // _REMEMBERED_SECONDS))
+        listing = _listing(connection, app, scope, query)
     return render(
         request,
         caller,
@@ -113,26 +106,23 @@ def live_version(app: App, caller: Reader) -> Response:
         return PlainTextResponse(overview.version(connection, caller.scope))
 
 
-@lru_cache(maxsize=16)
-def _listing(app: Services, scope: Scope, query: StreamQuery, _version: str, _period: int) -> dict[str, Any]:
-    """Cached for all viewers: these totals read every incident, and each open page asks for them after each change."""
+def _listing(connection: sa.Connection, app: Services, scope: Scope, query: StreamQuery) -> dict[str, Any]:
     wanted, collapse = query.wanted(), not query.group
-    with app.transaction() as connection:
-        page = search.list_incidents(
-            connection, scope, wanted, sort=query.sort, limit=_PAGE_SIZE, cursor=query.cursor, collapse=collapse
-        )
-        counts = overview.count_rows(connection, scope, wanted, _VIEWS)
-        axis = _axis(query, counts.latest)
-        activity = overview.activity_by_severity(connection, scope, wanted, axis.half_hours)
-        names = overview.known_names(connection, scope)
-        return {
-            "rows": _rows(connection, scope, wanted, page.incidents, axis),
-            "next_cursor": page.next_cursor,
-            "counts": counts,
-            "chart": chart(axis, {severity: points_of(activity.get(severity, {})) for severity in SEVERITIES}),
-            "failures": overview.count_failures(connection, scope),
-            "names": names | {"cause": ["unknown", *sorted(app.classifier.catalog.causes)]},
-        }
+    page = search.list_incidents(
+        connection, scope, wanted, sort=query.sort, limit=_PAGE_SIZE, cursor=query.cursor, collapse=collapse
+    )
+    counts = overview.count_rows(connection, scope, wanted, _VIEWS)
+    axis = _axis(query, counts.latest)
+    activity = overview.activity_by_severity(connection, scope, wanted, axis.half_hours)
+    names = overview.known_names(connection, scope)
+    return {
+        "rows": _rows(connection, scope, wanted, page.incidents, axis),
+        "next_cursor": page.next_cursor,
+        "counts": counts,
+        "chart": chart(axis, {severity: points_of(activity.get(severity, {})) for severity in SEVERITIES}),
+        "failures": overview.count_failures(connection, scope),
+        "names": names | {"cause": ["unknown", *sorted(app.classifier.catalog.causes)]},
+    }
 
 
 def _axis(query: StreamQuery, latest: datetime | None) -> Axis:
