@@ -21,9 +21,14 @@ signatures:
     unless: 'HTTPException|werkzeug\.exceptions'
     depth: 56
   - match: |-
-      \b(?:status[_ ]?code|http[_ ]status|response[_ ]code)[:= ]{1,3}(?P<status>40[13])\b
+      \bstatus[_ ]?code(?:[:= ]|: | = )(?P<status>40[13])\b
     with: 'error|exception|fail'
-    unless: 'HTTPException|JSONResponse|remote_addr|client_ip|user_agent'
+    unless: &inbound 'HTTPException|JSONResponse|remote_addr|client_ip|user_agent'
+    depth: 54
+  # Apart from the last, so that the status is part of each cue, and a 200 is not sifted out.
+  - match: '\b(?:http[_ ]status|response[_ ]code)(?:[:= ]|: | = )(?P<status>40[13])\b'
+    with: 'error|exception|fail'
+    unless: *inbound
     depth: 54
   - match: |-
       code = (?:Unauthenticated|PermissionDenied) desc|StatusCode\.(?:UNAUTHENTICATED|PERMISSION_DENIED)|StatusRuntimeException: (?:UNAUTHENTICATED|PERMISSION_DENIED)|status: (?:Unauthenticated|PermissionDenied), message|api_core\.exceptions\.(?:PermissionDenied|Unauthenticated):

@@ -24,7 +24,11 @@ signatures:
     unless: *not-outbound
     depth: 52
     facts: {how: slow}
-  - match: '(?:Get|Post|Put|Head|Patch) \\?"https?://\S+ (?:context deadline exceeded|net/http: request canceled|EOF)'
+  - match: '(?:Get|Post|Put|Head|Patch) \\?"https?://\S+: (?:context deadline exceeded|net/http: request canceled)'
+    unless: *not-outbound
+    depth: 50
+  - match: '(?:Get|Post|Put|Head|Patch) \\?"https?://\S+: EOF'
+    cue: ': EOF'
     unless: *not-outbound
     depth: 50
   - match: 'Connection aborted\.|Connection broken: |Remote end closed connection without response|ServerDisconnectedError|Server disconnected without sending|peer closed connection without sending complete|Recv failure: Connection|read tcp \S+ read: connection reset'

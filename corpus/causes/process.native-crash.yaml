@@ -71,9 +71,9 @@ signatures:
   - match: '(?:^Exception|exit status|exit code:?) (?:0xc0000(?:005|409|374|0fd)|3221225477|3221226505)\b'
     depth: 41
   # Go's report of a signal in C code. Its registers come last, so a paste often has only those.
-  - match: '^signal arrived during (?:cgo|external code) execution|^fault {3}0x[0-9a-f]+$|^rflags {1,2}0x[0-9a-f]+$'
+  - match: '^signal arrived during (?:cgo|external code) execution|^fault   0x[0-9a-f]+$|^rflags {1,2}0x[0-9a-f]+$'
     depth: 33
-  - match: 'terminated: (?:signal: (?:aborted|abort trap|trace/BPT trap)|error: ?fault\b)'
+  - match: 'terminated: signal: (?:aborted|abort trap|trace/BPT trap)|terminated: error:fault\b'
     depth: 27
 remedy: |
   Find the library that crashes. Set this, let it fail again, and read the top frame in {{ '`' ~ here.logs ~ '`' if here.logs else 'its standard error' }}:

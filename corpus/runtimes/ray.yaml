@@ -12,7 +12,7 @@ starts:
   # `serve start` prints it too, and deploys nothing.
   - '^Started (?P<image>Serve) in namespace "'
 ready:
-  - "^Application '[^']+' is ready"
+  - {match: "^Application '[^']+' is ready", cue: ' is ready'}
   - "^Deployed app '[^']+' successfully"
   - '^Finished initializing replica\.'
 stops:

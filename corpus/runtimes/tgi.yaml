@@ -9,7 +9,7 @@ steps:
   - {name: downloading the model, match: 'Starting (?:check and )?download process|(?:^|: )Download file: '}
   - {name: downloading the model, match: '(?:^|: )Download: \[(?P<done>\d+)/(?P<total>\d+)\] -- ETA'}
   - {name: downloading the model, match: 'Downloading `(?:onnx/)?(?:pytorch_)?model[\w.-]*`'}
-  - {name: loading weights, match: '(?:^|: )Starting (?:shard(?: rank=\d+)?|model backend)$'}
+  - {name: loading weights, match: '(?:^|: )Starting (?:shard|model backend)(?: rank=\d+)?$'}
   - {name: loading weights, match: 'Waiting for shard to be ready', waiting: true}
   - {name: warming up, match: '(?:^|: )Warming up model$'}
 ready:

@@ -7,6 +7,7 @@ from classifier.reading.ending import ending_of
 from ingest.chunk import Chunk, Origin, Run
 from ingest.masking.masker import Masker
 from tests.classifier.support import NOW, catalog
+from tests.support.paths import SAMPLES
 
 
 def chunk_of(lines):
@@ -31,3 +32,20 @@ def test_every_line_that_is_given_out_is_masked(first):
     window = Window([Sifted(chunk, catalog(), Masker())])
     assert {window.line(index).rpartition(" ")[2] for index in range(1, 501)} == {"password=[masked]"}
     assert ending_of(chunk, catalog(), Masker()).line.text == "request 499 password=[masked]"
+
+
+@pytest.mark.parametrize("name", ["torchserve", "uvicorn", "gunicorn"])
+def test_nothing_is_sifted_out_of_a_healthy_servers_requests(name):
+    """A cue such as `fault`, which `default` holds, would have every such line read, at a tenth of the speed."""
+    recorded = (SAMPLES / f"servers/{name}_healthy.log").read_text().splitlines()
+    answers = [index for index, line in enumerate(recorded) if '"POST /predict' in line]
+    lines = recorded[answers[0] : answers[-1]]
+    assert len(lines) > 50 and [lines[index] for index in Sifted(chunk_of(lines), catalog()).hits] == []
+
+
+def test_nor_out_of_other_everyday_lines():
+    lines = [
+        "INFO POST https://features.example.com/v1/get type=application/json http_status:200 status_code=200",
+        "INFO starting batch 12 for the default version",
+    ]
+    assert Sifted(chunk_of(lines), catalog()).hits == []
