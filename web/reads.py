@@ -17,7 +17,9 @@ from web.security.perimeter import PROBES
 
 WAIT_SECONDS = READ_SECONDS = 30.0
 # Searches have turns of their own, so that a page opens however many of them wait.
-_PAGES_AT_ONCE, _SEARCHES_AT_ONCE = 2, 1
+_PAGES_AT_ONCE, _SEARCHES_AT_ONCE = 4, 1
+# Reads that run together are no faster, and each slows ingest. So the next starts only beside one that is slow.
+_HEAD_START_SECONDS = 0.25
 _TOO_LONG = "the query took too long; narrow it"
 _EXEMPT = (*PROBES, "/metrics", "/static/", "/mcp")
 
@@ -64,6 +66,7 @@ class ReadGate:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
         self._pages, self._searches = asyncio.Semaphore(_PAGES_AT_ONCE), asyncio.Semaphore(_SEARCHES_AT_ONCE)
+        self._head_start = asyncio.Lock()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["method"] not in ("GET", "HEAD") or scope["path"].startswith(_EXEMPT):
@@ -101,7 +104,9 @@ class ReadGate:
             _current.set(read)
             await self._app(scope, no_body, keep)
 
-        read, answering = _Read(), asyncio.create_task(answer())
+        async with self._head_start:
+            read, answering = _Read(), asyncio.create_task(answer())
+            await asyncio.wait([answering], timeout=_HEAD_START_SECONDS)
         await asyncio.wait([left, answering], timeout=READ_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         if not answering.done():
             await asyncio.to_thread(read.give_up)

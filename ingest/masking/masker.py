@@ -22,6 +22,11 @@ _MASK = MASK.encode()
 _SECONDS_PER_LINE = 2.0
 _SECRET_NAMES, _PROMPT_NAMES = Finder(secrets.WORDS), Finder(prompts.WORDS)
 _SECRET_CUE, _PROMPT_CUE = len(SHAPES), len(SHAPES) + 1
+# Servers log counts of tokens and names of tensors for every request. Judging each would take most of ingest's time.
+_EVERYDAY_VALUE = re.compile(
+    rb"(?:(?<=tokens[=:])|(?<=tokens.:)) ?(?:\d{1,7}|(?i:true|false|none|null))(?=[,)}\s])"
+    rb"|(?<=put:) (?:\w+, \w+|input|output): "
+)
 _Edit = tuple[int, int, bytes]
 
 
@@ -34,14 +39,14 @@ class Masker:
 
     def mask(self, text: bytes) -> bytes:
         """Takes whole lines of valid UTF-8, and gives the same number of lines back."""
-        text = _edited(text, _edits(text, _cued_lines(self._sieve, text)))
+        text = _edited(text, _edits(text, _cued_lines(text, _worth_a_look(text, self._sieve.matches(text)))))
         return _edited(text, self._own_edits(text, self._own_sieve)) if self._own_sieve else text
 
     def lines_given_up(self, masked: bytes) -> int:
         return masked.count(GIVEN_UP) if self._own else 0
 
     def _own_edits(self, text: bytes, sieve: Sieve) -> Iterator[_Edit]:
-        for (start, end), cues in _cued_lines(sieve, text).items():
+        for (start, end), cues in _cued_lines(text, sieve.matches(text)).items():
             line = text[start:end].decode()
             try:
                 for cue in sorted(cues):
@@ -56,10 +61,14 @@ def _cues(*, with_prompts: bool) -> list[str]:
     return [*(shape.cue for shape in SHAPES), *names]
 
 
-def _cued_lines(sieve: Sieve, text: bytes) -> dict[Span, set[int]]:
+def _worth_a_look(text: bytes, matches: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    return [(cue, at) for cue, at in matches if cue < _SECRET_CUE or not _EVERYDAY_VALUE.match(text, at)]
+
+
+def _cued_lines(text: bytes, matches: list[tuple[int, int]]) -> dict[Span, set[int]]:
     lines: defaultdict[Span, set[int]] = defaultdict(set)
     start = end = -1
-    for cue, at in sorted(sieve.matches(text), key=lambda match: match[1]):
+    for cue, at in sorted(matches, key=lambda match: match[1]):
         if at - 1 > end:
             start, end = text.rfind(b"\n", 0, at - 1) + 1, end_of_line(text, at - 1)
         lines[start, end].add(cue)

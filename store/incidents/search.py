@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import msgspec
 import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import array
 
 from classifier.incidents.incident import CONDITIONS, SEVERITIES
 from store.access.scope import Scope
@@ -118,22 +119,13 @@ def list_incidents(
 ) -> IncidentPage:
     """With `collapse`, one incident stands for all the members of its group that are wanted."""
     order = [*_order(sort), -incidents.c.id]
-    labelled = [key.label(f"key{n}") for n, key in enumerate(_order_of_groups(sort, order) if collapse else order)]
-    matching = sa.select(incidents.c.id, *labelled).where(wanted.condition(scope))
     if collapse:
-        lead_first: list[sa.ColumnElement[Any]] = [
-            incidents.c.status == "resolved",
-            ties.c.lead_id.is_not(None),
-            urgency(),
-            incidents.c.id,
-        ]
-        matching = matching.select_from(incidents.outerjoin(ties))
-        matching = matching.add_columns(sa.func.row_number().over(partition_by=_ROW, order_by=lead_first).label("nth"))
-    ranked = matching.subquery()
-    keys = [ranked.c[key.name] for key in labelled]
+        matching = _a_row_for_each_group(sort, order)
+    else:
+        matching = sa.select(incidents.c.id, *(key.label(f"key{n}") for n, key in enumerate(order)))
+    ranked = matching.where(wanted.condition(scope)).subquery()
+    keys = list(ranked.c)[1:]
     query = sa.select(ranked.c.id, *keys).order_by(*keys).limit(limit + 1)
-    if collapse:
-        query = query.where(ranked.c.nth == 1)
     if cursor:
         place = decode_cursor(sort, cursor, len(keys))
         query = query.where(sa.tuple_(*keys) > sa.tuple_(*(sa.literal(part, sa.BigInteger) for part in place)))
@@ -227,15 +219,22 @@ def _order(sort: Sort) -> list[sa.ColumnElement[Any]]:
             return [-column["count"]]
 
 
-def _order_of_groups(sort: Sort, order: list[sa.ColumnElement[Any]]) -> list[sa.ColumnElement[Any]]:
+def _a_row_for_each_group(sort: Sort, order: list[sa.ColumnElement[Any]]) -> sa.Select[*tuple[Any, ...]]:
     """A group ranks by what its row shows: the sum of its failures, its first failure, or else its foremost member."""
-    foremost: list[sa.ColumnElement[Any]] = [
-        sa.func.first_value(key).over(partition_by=_ROW, order_by=order) for key in order
-    ]
+
+    def of_the_first(keys: Sequence[sa.ColumnElement[Any]]) -> list[sa.ColumnElement[Any]]:
+        least = sa.func.min(array([sa.cast(key, sa.BigInteger) for key in keys]), type_=sa.ARRAY(sa.BigInteger))
+        return [least[n + 1] for n in range(len(keys))]
+
+    keys = of_the_first(order)
     if sort in ("count", "first_seen"):
-        overall = sa.func.sum(order[0]) if sort == "count" else sa.func.max(order[0])
-        foremost[0] = sa.cast(overall.over(partition_by=_ROW), sa.BigInteger)
-    return foremost
+        keys[0] = sa.cast(sa.func.sum(order[0]) if sort == "count" else sa.func.max(order[0]), sa.BigInteger)
+    is_resolved, is_fallout = (
+        sa.cast(each, sa.Integer) for each in (incidents.c.status == "resolved", ties.c.lead_id.is_not(None))
+    )
+    shown = of_the_first([is_resolved, is_fallout, urgency(), incidents.c.id])[-1]
+    labelled = (key.label(f"key{n}") for n, key in enumerate(keys))
+    return sa.select(shown.label("id"), *labelled).select_from(incidents.outerjoin(ties)).group_by(_ROW)
 
 
 def urgency() -> sa.ColumnElement[int]:

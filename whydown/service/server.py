@@ -33,6 +33,7 @@ from whydown.service.duties import start_duty
 from whydown.service.listening import addresses_of, listening
 from whydown.service.reloading import Reloader
 from whydown.settings import Settings, SettingsError
+from whydown.tuning import keep_pauses_short
 
 log = logging.getLogger(__name__)
 _DRAIN_SECONDS = 20
@@ -82,6 +83,7 @@ def serve(settings: Settings, engine: sa.Engine, classifier: Classifier) -> None
         _worker_process(settings.worker),
         _reloading(settings, services),
     ):
+        keep_pauses_short()
         settings.port = listeners[0].getsockname()[1]
         _warn_about_access(settings, services)
         uvloop.run(_run(uvicorn.Server(config), listeners, settings, services, tls))
