@@ -1,13 +1,14 @@
 """Reads versions and settings from the opening of a start."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import regex
 
 from classifier.changes.knowledge import Settings, knowledge
 from classifier.changes.openings import Opening
+from ingest.matching.cues import cues_of
 from ingest.matching.patience import within
 
 _SECONDS = 1.0
@@ -25,14 +26,30 @@ class Traits(NamedTuple):
 def banner_traits(opening: Opening, *, is_first: bool) -> dict[str, Traits]:
     """Takes whether the start is its run's first. The keys say which traits are comparable."""
     values: dict[str, str] = {}
+    text = f"{opening.before}{opening.body}".lower()
     for value in knowledge().values:
-        if value.what not in values and (found := _own(value.match, opening, early=value.early or is_first)):
+        is_sought = value.what not in values and _may_match(value.match, text)
+        if is_sought and (found := _own(value.match, opening, early=value.early or is_first)):
             values[value.what] = found["value"].strip()
     traits = {"banner": Traits(values)}
     for settings in knowledge().settings:
-        if found := _own(settings.within, opening, early=settings.early or is_first):
+        is_sought = _may_match(settings.within, text)
+        if is_sought and (found := _own(settings.within, opening, early=settings.early or is_first)):
             traits[settings.within] = Traits(dict(_pairs(settings, found["settings"])), settings.unset_when_absent)
     return traits
+
+
+def _may_match(pattern: str, lower_text: str) -> bool:
+    """Looking for its plain words is far quicker than running it."""
+    return any(cue in lower_text for cue in _cues(pattern))
+
+
+@cache
+def _cues(pattern: str) -> list[str]:
+    try:
+        return cues_of(pattern)
+    except ValueError:
+        return [""]
 
 
 def _own(pattern: str, opening: Opening, *, early: bool) -> "regex.Match[str] | None":

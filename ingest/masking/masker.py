@@ -22,10 +22,11 @@ _MASK = MASK.encode()
 _SECONDS_PER_LINE = 2.0
 _SECRET_NAMES, _PROMPT_NAMES = Finder(secrets.WORDS), Finder(prompts.WORDS)
 _SECRET_CUE, _PROMPT_CUE = len(SHAPES), len(SHAPES) + 1
-# Servers log counts of tokens and names of tensors for every request. Judging each would take most of ingest's time.
+# Counts of tokens, names of tensors and Kubernetes' identities fill logs. Judging each would take most of the time.
 _EVERYDAY_VALUE = re.compile(
     rb"(?:(?<=tokens[=:])|(?<=tokens.:)) ?(?:\d{1,7}|(?i:true|false|none|null))(?=[,)}\s])"
     rb"|(?<=put:) (?:\w+, \w+|input|output): "
+    rb"|(?<=system:)\w"
 )
 _Edit = tuple[int, int, bytes]
 
