@@ -5,10 +5,10 @@ import contextlib
 import threading
 from collections.abc import Iterator
 from contextvars import ContextVar
-from urllib.parse import parse_qs
 
 import sqlalchemy as sa
 from fastapi import HTTPException
+from starlette.datastructures import QueryParams
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from store.database.connection import OUTAGES, break_off
@@ -115,7 +115,7 @@ class ReadGate:
 
 
 def _is_search(scope: Scope) -> bool:
-    return scope["path"].endswith("/logs") and b"q" in parse_qs(scope["query_string"])
+    return scope["path"].endswith("/logs") and bool(QueryParams(scope["query_string"]).get("q"))
 
 
 async def _leaving(receive: Receive) -> None:

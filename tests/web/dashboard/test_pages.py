@@ -156,7 +156,7 @@ def test_logs_are_filtered_marked_and_paged_downwards(site):
     minute = page(site, "/logs?since=2026-03-14T12:01:00&until=2026-03-14T12:01:02")
     assert re.findall(r"tick (\d+)", minute) == ["60", "61", "62"]
     found = page(site, "/logs?pod=other-0&q=no+MODULE")
-    assert "<mark>No module</mark>" in found and f'href="/incidents/{incident["id"]}"' in found
+    assert "<mark>No</mark> <mark>module</mark>" in found and f'href="/incidents/{incident["id"]}"' in found
     assert "No line matches" in page(site, "/logs?q=absent")
 
 

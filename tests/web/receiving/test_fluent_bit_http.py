@@ -104,13 +104,12 @@ def test_a_body_that_cannot_be_decoded_is_refused_with_the_cause(site):
         ("snappy", cramjam.snappy.compress_raw),
     ],
 )
-def test_a_body_is_unpacked_up_to_the_limit_and_no_further(encoding, pack, monkeypatch):
-    monkeypatch.setattr(compression, "MAX_BODY_BYTES", 5 * 2**20)
+def test_a_body_is_unpacked_up_to_the_limit_and_no_further(encoding, pack):
     body = b"x" * 5 * 2**20
-    assert compression.decompress(bytes(pack(body)), encoding) == body
+    assert compression.decompress(bytes(pack(body)), encoding, limit=len(body)) == body
     for larger in (body + b"x", body * 2, bytes(2 * len(body))):
         with pytest.raises(compression.TooLarge):
-            compression.decompress(bytes(pack(larger)), encoding)
+            compression.decompress(bytes(pack(larger)), encoding, limit=len(body))
 
 
 def test_odd_records_are_kept_as_text(site):

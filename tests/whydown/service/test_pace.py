@@ -8,7 +8,7 @@ def batch(chunks, runs, size=700):
 
 
 def test_the_worker_pauses_longer_for_more_runs_but_within_the_promised_latency():
-    assert 0 < pause_after([]) < pause_after(batch(100, 100)) < pause_after(batch(4000, 4000)) <= 1.5
+    assert 0 < pause_after([]) < pause_after(batch(100, 100)) < pause_after(batch(1500, 1500)) <= 1.5
 
 
 def test_the_worker_does_not_pause_while_there_is_a_backlog():

@@ -1,0 +1,1 @@
+../../../deploy/shippers/otel-collector.yaml

@@ -1,0 +1,1 @@
+../../../deploy/shippers/promtail.yaml
