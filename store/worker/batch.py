@@ -103,14 +103,15 @@ def read_batch(connection: sa.Connection, tasks: list[Task], windows: Windows, c
     for run_id, time in run_store.predecessors_ends(connection, new_logs).items() if new_logs else ():
         news.note(workload_of(*runs[run_id]), runs[run_id][0].pod, time)
     earliest = {run_id: min(task.place.order_time for task in own) for run_id, own in by_run.items()}
-    news.stale.update(workload_of(*runs[run_id]) for run_id in outdate_openings(connection, earliest))
+    with_openings = {workload_of(*runs[run_id]) for run_id in outdate_openings(connection, earliest)}
     _note_corrections(connection, news, corrected, runs)
     note_changes(connection, news.changes)
-    # Requests never stop, so when many workloads have incidents, their counts are brought up to date less often.
-    if len(with_traffic - news.stale) <= _MOST_AT_ONCE:
-        news.stale |= with_traffic
+    # Healthy lines never stop, and change only counts and comparisons. So those of many workloads wait their turn.
+    can_wait = (with_traffic | with_openings) - news.stale
+    if len(can_wait) <= _MOST_AT_ONCE:
+        news.stale |= can_wait
     else:
-        look_soon(connection, with_traffic - news.stale)
+        look_soon(connection, can_wait)
     volumes.count_arrivals(connection, tasks, runs)
     note_collectors(connection, tasks, runs, {run_id: bookmark.ended for run_id, bookmark in bookmarks.items()})
     return news
