@@ -2,6 +2,7 @@
 
 from tests.support.objects import SHM, ended, event, pod
 from tests.support.records import NOON, POD, records, traceback
+from tests.web.dashboard.support import submit
 
 FAR_OFF = "2200-01-01T00:00:00Z"
 STARTED = "INFO:     Started server process [1]\nINFO:     Application startup complete.\n"
@@ -24,6 +25,9 @@ TRITON_TABLE = "| resnet | 1 | UNAVAILABLE: Internal: no luck |"
 RETRY = "WARNING Trying cache.example.com:6379 again: [Errno 111] Connection refused"
 PORT_TAKEN = traceback("OSError: [Errno 98] Address already in use")
 REJECTED = "Allocate failed due to no healthy devices present; cannot allocate unhealthy devices nvidia.com/gpu"
+BANNER = "INFO 03-14 12:00:00 [api_server.py:1] vLLM API server version {}\n"
+CACHE = {"namespace": "ml", "name": "cache", "addresses": ["10.96.0.12"], "backends": ["cache"]}
+HOUR = 3600
 
 
 def logs(text, workload, at=0, **options):
@@ -74,6 +78,13 @@ READ = [
         event("UnexpectedAdmissionError", REJECTED, 5, about="trainer-0"),
     ),
     logs("NVRM: Xid (PCI:0000:3b:00): 79, pid=4242, GPU has fallen off the bus.", "trainer"),
+    # Its first episode is long enough ago to be closed.
+    *(logs(traceback("IndexError: no such shard"), "nightly", at) for at in (-9 * HOUR, 0)),
+    logs(BANNER.format("0.6.3") + STARTED + ANSWERED + "INFO:     Shutting down", "upgraded"),
+    logs(BANNER.format("0.7.0") + traceback("AttributeError: no attribute 'rope'"), "upgraded", 90, life=1),
+    {"url": "/api/v1/ingest/kubernetes/services", "json": {"services": [CACHE]}},
+    logs("INFO serving customer cust-00417", "billing"),
+    logs(traceback("PermissionError: [Errno 13] Permission denied: '/data'"), "demo"),
 ]
 # With no time of its own it happened when it arrived, and so after it was resolved.
 RELAPSE = [upload(f"Starting again\n{PORT_TAKEN}", "relapse")]
@@ -96,6 +107,9 @@ def triage(site):
     def of(workload):
         return site.incidents(workload=workload, sort="first_seen")
 
+    call("POST", "purges", text="cust-00417", preview=False)
+    call("POST", "purges", cluster="default", namespace="ml", workload="demo", preview=False)
+    submit(site, "/triage", action="acknowledge", ids=of("nightly")[0]["id"])  # A page keeps a step, for undoing it.
     site.patch(of("embedder")[0], status="acknowledged", note="Raising the limit")
     site.patch(of("sync")[0], status="muted", muted_until=FAR_OFF)
     site.patch(of("llm")[0], status="muted", muted_until_worse=True)

@@ -4,13 +4,18 @@ import pytest
 
 from classifier.failures import fingerprint_v2
 from tests.promises.released.scenario import TORCHSERVE_CRASH, logs
-from tests.promises.released.support import incidents_by_id
-from tests.promises.released.test_upgrade import answers, database_url, reclassify, release, site
+from tests.promises.released.support import HERE, incidents_by_id
+from tests.promises.released.test_upgrade import answers, database_url, reclassify, site
 from tests.support.records import traceback
 
-__all__ = ["answers", "database_url", "release", "site"]
+__all__ = ["answers", "database_url", "site"]
 
 MATH, SCIPY = (traceback(f"NameError: name '{name}' is not defined") for name in ("math", "scipy"))
+
+
+@pytest.fixture
+def release():
+    return HERE / "format_1"
 
 
 def listed(site, workload):

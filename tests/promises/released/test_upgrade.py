@@ -111,8 +111,10 @@ def test_tokens_keep_their_rights(site, open_site, answers):
 def test_a_resend_adds_nothing(site, release, answers):
     for request in json.loads((release / "requests.json").read_text()):
         site.http.post(**request).raise_for_status()
-    # A pod's object says more than format 1 kept of it, and that is no double.
-    texts = [line["text"] for line in site.lines() if " is set up with: " not in line["text"]]
+    texts = [line["text"] for line in site.lines()]
+    if release.name == "format_1":
+        # A pod's object says more than was kept of it then, and that is no double.
+        texts = [text for text in texts if " is set up with: " not in text]
     assert texts == [line["text"] for line in answers["stored"]["lines"]]
     site.settle()
     assert_kept(without_missing_groups(answers["drained"]), lasting_facts(site), ignore=OF_THE_VERSION)
