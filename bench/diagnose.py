@@ -28,6 +28,7 @@ def diagnose(rig: Rig) -> None:
         kube.start()
         kubelet = Kubelet(kube)
         for pod in pods:
+            pod.now = time.time() - 30  # A server that fell silent long ago with requests in hand would be hung.
             kubelet.run("default", pod.name, running())
             kubelet.log_lines("default", pod.name, pod.lines(rig.scaled(_LINES)))
         for _ in range(rig.rounds + 1):
