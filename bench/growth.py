@@ -64,7 +64,7 @@ def _more_causes(folder: Path) -> Path:
     for number, cause in enumerate([*load_catalog().causes.values()] * 9):
         signatures = (
             f"  - match: 'subsystem {number} refused step {step} for (?P<what>\\S+)'\n"
-            for step in range(len(cause.signatures))
+            for step in range(len(cause.signatures) or 1)
         )
         (folder / f"{number}.yaml").write_text(_CAUSE.format(n=number) + "".join(signatures))
     return folder
