@@ -38,9 +38,11 @@ everywhere:
     says: '(?:to|must|should) be installed|is not installed|pip install|missing requirements|(?:please|need to) install'
     unless: '[<>]=? ?\d|upgrade|\bversion \d|CustomResource|\bdriver|failed to build|during pip'
   - {cause: deps.version-mismatch, says: '\b(?:install|upgrade|update|requires?) \S+ ?(?:version )?>=? ?\d+\.\d|(?:current|installed) version of \S+ does not'}
+  - {cause: server.port-in-use, says: '(?:\b|_)port \S+ is (?:already )?(?:in use|occupied)'}
 areas:
   settings:
     - {cause: unknown, phases: [serving]}
+    - &old-gpu {cause: gpu.arch-unsupported, says: '(?:requires?|only|needs?)\b.{0,80}<gpu-generation>'}
     - &gpu-count {cause: model.parallelism-invalid, says: '<parallel>.*(?:available|visible) (?:GPUs|devices)', facts: {kind: gpus}}
     - &uneven-split {cause: model.parallelism-invalid, says: '(?=.*<parallel>).*(?:divi[sd]|multiple of| % |\beven(?:ly)? (?:shard|split))'}
     - &config-json {cause: model.config-invalid, says: 'config\.json|JSONDecodeError', facts: {kind: json}}
@@ -51,14 +53,14 @@ areas:
     - {cause: server.bad-arguments, raises: '$', unless: 'skip|already', facts: *refused}
   platform:
     - {cause: unknown, phases: [serving]}
-    - &old-gpu {cause: gpu.arch-unsupported, says: '(?:requires?|only|needs?)\b.{0,80}<gpu-generation>'}
+    - *old-gpu
     - {cause: gpu.arch-unsupported, says: '\b(?:GCN|GPU|CUDA) arch'}
     - {cause: gpu.not-visible, says: 'no (?:GPU|device)|ordinal|hardware not available|(?:nvml|amdsmi).{0,40}failed'}
     - &refused-setting {cause: server.bad-arguments, raises: '<refusal>|RuntimeError|AssertionError', says: '<setting>', facts: *refused}
     - {cause: server.bad-arguments, raises: '<refusal>|RuntimeError', says: 'backend|plugin|device|<unsupported>', facts: *refused}
   engine:
     - {cause: server.worker-timeout, raises: 'TimeoutError'}
-    - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: 'cannot \w+.{0,40} while |already (?:active|in progress|running)|without a matching|requested, but no'}
+    - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: 'cannot \w+.{0,40} while |already (?:active|in progress|running|awake|asleep|sleeping)|cannot scale|without a matching|requested, but no'}
     - {cause: ray.placement-unsatisfied, says: 'placement group'}
     - {cause: unknown, phases: [serving]}
     - *gpu-count
@@ -68,12 +70,12 @@ areas:
     - {cause: gpu.kv-cache-too-small, says: '(?:not enough|insufficient|no available|too small|too little).{0,60}(?:kv.?cache|cache blocks|memory pool)|(?:kv.?cache|memory pool).{0,60}(?:too small|not enough|insufficient)|no room for.{0,30}\bKV'}
     - *old-gpu
     - *refused-setting
-    - {cause: server.bad-arguments, raises: '<refusal>|RuntimeError|AssertionError', says: '<unsupported>|\brequires\b|(?:cannot|can.t) be (?:combined|used|enabled)|mutually exclusive|(?:page|block)_size', facts: *refused}
+    - {cause: server.bad-arguments, raises: '<refusal>|RuntimeError|AssertionError', says: '<unsupported>|\brequires\b|(?:cannot|can.t) be (?:combined|used|enabled)|mutually exclusive|(?:page|block)_size|not (?:configured|enabled)|please (?:set|specify|pass|enable)', facts: *refused}
     - {cause: server.bad-arguments, raises: 'ValueError', phases: [starting], says: 'invalid \w+(?: \w+)*[:=]|unknown|exceeds|out of range|insufficient', unless: 'duplicate', facts: *refused}
   ranks:
     - {cause: unknown, phases: [serving]}
     - {cause: model.parallelism-invalid, says: 'world.size', facts: {kind: ranks}}
-    - {cause: model.parallelism-invalid, raises: '<refusal>|RuntimeError|AssertionError', says: '<parallel>|partition|divisible', unless: 'initiali[sz]ed'}
+    - {cause: model.parallelism-invalid, raises: '<refusal>|RuntimeError|AssertionError', says: '<parallel>|partition|divisible', unless: 'initiali[sz]ed|\bfailed\b'}
     - *refused-setting
     - {cause: gpu.nccl-failure, raises: 'RuntimeError|TimeoutError|Dist\w+', says: 'nccl|gloo|communicator|barrier|process group'}
   kv-transfer:
@@ -94,7 +96,7 @@ areas:
     - {cause: model.unsupported, raises: '<refusal>|RuntimeError|AssertionError', says: '<unsupported>|\b(?:requires?|needs)\b'}
     - {cause: model.unsupported, raises: 'NotImplementedError'}
     - {cause: model.config-invalid, raises: '<refusal>', facts: {kind: json}}
-    - {cause: model.config-invalid, raises: 'AssertionError', says: '^AssertionError: .*(?:config|must|should|expect)', facts: {kind: json}}
+    - {cause: model.config-invalid, raises: 'AssertionError', says: '^AssertionError: .*(?:config|must|should|expect|only)', facts: {kind: json}}
   kernel:
     - *uneven-split
     - *cannot-split
@@ -108,6 +110,7 @@ areas:
     - *old-gpu
     - *refused-setting
     - {cause: model.weights-mismatch, says: '(?:never|not) (?:been )?loaded|checkpoint (?:is missing|lacks)'}
+    - {cause: model.weights-mismatch, about: 'shape|dimension', says: 'not match|mismatch|expected.*got', unless: '<unsupported>|divisible|multiple of'}
     - {cause: model.unsupported, raises: '<refusal>', facts: &quantization {kind: quantization}}
     - {cause: model.unsupported, raises: 'RuntimeError|AssertionError|ImportError', says: '<unsupported>|\b(?:requires?|needs|expects)\b', facts: *quantization}
   weights:
@@ -116,11 +119,12 @@ areas:
     - {cause: model.files-missing, says: '(?=.*<files>).*<absent>', unless: 'tensor\b|\bkeys?\b|param'}
     - *uneven-split
     - *refused-setting
-    - {cause: model.unsupported, raises: '<refusal>|RuntimeError', says: '<unsupported>|unknown dtype|\brequires\b'}
+    - {cause: model.unsupported, raises: '<refusal>|RuntimeError', says: '<unsupported>|unknown dtype|\brequires\b|architecture'}
     - {cause: model.weights-mismatch, raises: 'KeyError', says: '\w\.\w'}
     - cause: model.weights-mismatch
       raises: '<refusal>|RuntimeError|AssertionError|KeyError'
       says: '(?=.*(?:weight|tensor|checkpoint|param|shape|\bkeys?\b|expert|shard|scale|layer)).*(?:unexpected|unknown|unrecognized|duplicate|mismatch|match|expected|invalid|out of range|not loaded|must|<absent>|\bno\b|shape)'
+    - {cause: model.weights-mismatch, raises: 'ValueError', says: 'not (?:match|fit)|mismatch|differ|inconsistent|expected.*got'}
   model-files:
     - {cause: network.connection-failed, says: 'n.t connect|(?:internet|your) connection'}
     - {cause: model.files-missing, says: 'offline mode', facts: {kind: offline}}
@@ -128,27 +132,29 @@ areas:
     - {cause: model.files-missing, raises: '\w*NotFound\w*|Incomplete\w+|NotA\w+Error'}
     - *damaged-file
     - *missing-file
+    - {cause: model.files-missing, raises: 'OSError|EnvironmentError', says: 'can.t load'}
     - {cause: model.files-corrupt, says: 'invalid (?:index|shard|checkpoint|entry)'}
     - {cause: network.unexpected-response, raises: 'FileMetadataError|TooManyRedirects'}
     - {cause: network.unexpected-response, says: '(?:from|by) (?:the )?server'}
     - *refused-setting
     - {cause: model.unsupported, raises: '<refusal>', says: '(?=.*(?:model|architecture|tokenizer|processor|config|gguf)).*(?:<unsupported>|unrecognized|unknown|not currently imported|invalid type)'}
     - {cause: model.files-missing, says: '(?:invalid|must be).{0,40}(?:repo|uri\b|url\b)|repo\w* (?:id|type)'}
-    - &bad-option {cause: code.option-invalid, raises: '<refusal>', says: '`\w+(?:=\w+)?`|argument|\b[a-z]+_[a-z_]+\b|\bmust be\b|<unsupported>'}
+    - &bad-option {cause: code.option-invalid, raises: '<refusal>', says: '`\w+(?:=\w+)?`|argument|\b[a-z]+_[a-z_]+\b|\bmust be\b|\byou (?:need|have|must|cannot|can.t)\b|<unsupported>'}
   model-name:
     - {cause: model.files-missing, raises: '<refusal>|HfUriError'}
   packages:
     - {cause: deps.module-missing, raises: 'ImportError|ModuleNotFoundError|PackageNotFoundError', says: 'requires|not found'}
   load-options:
     - *old-gpu
-    - {cause: gpu.not-visible, says: '(?:requires?|needs?|needed).{0,20}\b(?:GPU|accelerator)|GPU is (?:required|needed)|no GPU'}
+    - {cause: gpu.not-visible, says: '(?:requires?|needs?|needed).{0,20}\b(?:GPU|accelerator)|GPU is (?:required|needed)|no GPU|only (?:supported|available) (?:on|with) (?:\w+ )?GPU'}
+    - {cause: model.unsupported, raises: '<refusal>', about: 'checkpoints?\b', says: '<unsupported>', unless: 'device_map'}
     - {cause: deps.module-missing, raises: 'ImportError'}
     - {cause: code.option-invalid, raises: '<refusal>|RuntimeError|KeyError|Exception'}
   model-options:
     - {cause: model.unsupported, raises: '<refusal>', says: 'does not support'}
     - *bad-option
   model-running:
-    - {cause: code.tensor-mismatch, raises: 'ValueError|AssertionError', says: 'shape|dimension|\bsize\b|dtype|(?:do|does) not match|length'}
+    - {cause: code.tensor-mismatch, raises: 'ValueError|AssertionError', says: 'shape|dimension|\bsize\b|dtype|(?:do|does) not match|length|same number of'}
     - {cause: model.config-invalid, raises: 'ValueError', says: '\bconfig\b', facts: {kind: json}}
     - {cause: code.option-invalid, raises: 'ValueError|NotImplementedError'}
   request:

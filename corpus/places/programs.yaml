@@ -13,7 +13,7 @@ programs:
     runtime: vllm
     raised_in:
       model-config: 'vllm/(?:transformers_utils/(?:configs?\b|model_arch)|config/model_arch)'
-      settings: 'vllm/(?:config\b|engine/arg_utils|envs\.py|\S*cli_args\.py|utils/argparse_utils|entrypoints/(?:cli|launchers)/|v1/executor/vllm_net_devices|\S+:(?:verify_and_update_\w*config|check_and_update_config|validate_parsed_serve_args))'
+      settings: 'vllm/(?:config\b(?!/utils\.py:(?!update))|model_executor/model_loader/\w+_loader\.py:__init__|engine/arg_utils|envs\.py|\S*cli_args\.py|utils/argparse_utils|entrypoints/(?:cli|launchers)/|v1/executor/vllm_net_devices|\S+:(?:verify_and_update_\w*config|check_and_update_config|validate_parsed_serve_args))'
       platform: 'vllm/(?:platforms/|v1/attention/(?:selector|backends/\S+:__init__)|attention/(?:selector|backends/\S+:__init__))'
       adapter: 'vllm/lora/\w+\.py'
       kv-transfer: 'vllm/distributed/kv_transfer/'
@@ -23,7 +23,7 @@ programs:
       kernel: 'vllm/(?:model_executor/)?(?:models|layers)/\S*(?:kernels?|ops|cute_?dsl|specialized_\w+)/\S+:__init__$'
       model-building: 'vllm/(?:model_executor/)?(?:models|layers)/\S+:(?:__init__|__post_init__|get_rope|_?resolve_\w+|inspect_model_cls)$'
       model-files: 'vllm/(?:transformers_utils/(?!processors/)|tokenizers/registry|tokenizers/\S+:from_pretrained)'
-      request: 'vllm/(?:entrypoints/(?:\w+/|chat_utils|llm\.py|renderer|utils)|renderers/|inputs/|multimodal/(?:media/|parse|utils|processing|image|audio|video)|transformers_utils/processors/|(?:sampling|pooling)_params|v1/engine/(?:input_)?processor|v1/engine/async_llm\.py:(?:add_request|generate|encode)|v1/structured_output/|tokenizers/)'
+      request: 'vllm/(?:entrypoints/(?:\w+/|chat_utils|llm\.py|renderer|utils)|renderers/|inputs/|multimodal/(?:media/|parse|utils|processing|image|audio|video)|transformers_utils/processors/|(?:sampling|pooling)_params|v1/engine/(?:input_)?processor|v1/engine/async_llm\.py:(?:add_request|generate|encode|_?validate)|v1/structured_output/|tokenizers/)'
       engine: 'vllm/(?:v1/)?(?:engine|executor|worker|core|spec_decode)/'
     logged_by:
       request: '(?:serving(?:_\w+)?|chat_utils|protocol|sampling_params|input_processor)\.py'
@@ -37,7 +37,7 @@ programs:
       kv-transfer: 'sglang/srt/disaggregation/\S*conn\.py'
       ranks: 'sglang/srt/distributed/\w+\.py'
       weights: 'sglang/srt/(?:model_loader/|layers/parameter\.py|(?:models|layers)/\S+:\w*(?:load_\w*weights?|weight_loader)\w*$)'
-      quantization: 'sglang/srt/layers/quantization/\S+:(?!apply|forward)'
+      quantization: 'sglang/srt/layers/quantization/\S+:(?!apply|forward|\w*(?:gemm|matmul)_)'
       model-building: 'sglang/srt/(?:models|layers)/\S+:(?:__init__|__post_init__|get_rope)$'
       model-files: 'sglang/srt/(?:utils/)?hf_transformers'
       request: 'sglang/srt/(?:entrypoints/(?:\w+/|http_server\.py)|openai_api/|managers/(?:io_struct|tokenizer_manager)|sampling/sampling_params|multimodal/processors/|parser/|constrained/)'
@@ -49,7 +49,7 @@ programs:
       model-config: 'transformers/(?:configuration_utils|modeling_rope_utils|models/(?!auto/)\w+/configuration_)'
       quantization: 'transformers/(?:quantizers/|modeling_gguf)'
       weights: 'transformers/(?:core_model_loading|utils/loading_report|modeling_utils\.py:\w*(?:load_|state_dict))'
-      model-files: 'transformers/(?:utils/hub|dynamic_module_utils|models/auto/|modeling_utils\.py:\w*checkpoint_files|(?!modeling_)\w+\.py:\w*(?:from_pretrained|get_\w+_dict)$|models/\w+/tokenization_\w+\.py:__init__)'
+      model-files: 'transformers/(?:utils/hub|dynamic_module_utils|models/auto/|modeling_utils\.py:\w*checkpoint_files|(?!modeling_)\w+\.py:\w*(?:from_pretrained|get_\w+_dict)$|models/\w+/tokenization_\w+\.py:__init__|models/\w+/(?!modeling_)\w+\.py:\w*from_pretrained|\w+\.py:\w*dynamic_module)'
       model-building: 'transformers/models/\w+/modeling_\w+\.py:__init__'
       model-options: 'transformers/modeling_utils'
       request: 'transformers/(?:generation/(?:utils|logits_process|stopping_criteria)|pipelines/|utils/chat_template_utils|(?:tokenization|image|audio|video|processing|feature_extraction)_\w+\.py|models/\w+/(?:(?:image_|video_)?processing|feature_extraction|tokenization)_\w+\.py)'

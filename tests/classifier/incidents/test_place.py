@@ -39,6 +39,13 @@ def only(log):
         ("ValueError: Moods need --enable-moods", [WEB, "vllm/renderers/hf.py:render"], "request.not-allowed"),
         ("ValueError: 3 gates, 4 sizes", ["transformers/configuration_utils.py:__init__"], "model.config-invalid"),
         ("OSError: The gate file was not found", ["transformers/utils/hub.py:cached_files"], "model.files-missing"),
+        ("ValueError: Wavy needs gfx999", ["sglang/srt/arg_groups/wavy.py:check"], "gpu.arch-unsupported"),
+        ("ValueError: wave_port 81 is occupied", ["sglang/srt/server_args.py:check"], "server.port-in-use"),
+        ("ValueError: Two waves", ["vllm/model_executor/model_loader/wave_loader.py:__init__"], "server.bad-arguments"),
+        ("ValueError: Waves differ", ["sglang/srt/model_loader/waves.py:read"], "model.weights-mismatch"),
+        ("ValueError: Gate shape mismatch", ["sglang/srt/layers/quantization/wavy.py:x"], "model.weights-mismatch"),
+        ("ValueError: No moods", [WEB, "vllm/v1/engine/async_llm.py:_validate_moods"], "request.input-invalid"),
+        ("ValueError: You must wave first", ["transformers/modeling_utils.py:wave"], "code.option-invalid"),
     ],
 )
 def test_an_error_in_unknown_words_is_named_by_the_module_that_raised_it(exception, frames, cause):
@@ -71,6 +78,8 @@ def test_a_bug_in_the_users_code_stays_unknown_with_its_file_line_and_phase():
         ("TypeError: 'NoneType' object is not iterable", [START, "vllm/config/model.py:verify"]),
         ("ValueError: No plan, which should not happen", [START, "vllm/config/model.py:verify"]),
         ("ValueError: No such plan", [WEB, "vllm/config/model.py:verify"]),
+        ("TypeError: That is no class", [START, "vllm/config/utils.py:describe"]),
+        ("RuntimeError: The PP courier failed", ["sglang/srt/distributed/courier.py:wait"]),
         ("RuntimeError: The plan fell over", [LOAD, "vllm/model_executor/models/wavy.py:__init__"]),
     ],
 )
