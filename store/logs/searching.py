@@ -8,12 +8,13 @@ import msgspec
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 
+from ingest.colours import TERMINAL_COLOUR
 from store.access.scope import Scope
 from store.database.tables import runs
 from store.terms import terms_of
 
 _ESCAPE = "\x1b"
-_COLOUR = re.compile(rb"\x1b\[[0-9;]*[A-Za-z]")
+_COLOUR = re.compile(TERMINAL_COLOUR.encode())
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,14 @@ from markupsafe import Markup, escape
 
 from classifier.incidents import wording
 from classifier.incidents.incident import Incident, StackFrame
+from ingest.colours import TERMINAL_COLOUR
 from store.access.tokens import Caller
 from store.incidents.stored import StoredIncident
 
 _LINE_CHARS = 4000
 _BEFORE_HIT = 200
 _NEW_FOR = timedelta(days=1)
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_COLOUR = re.compile(TERMINAL_COLOUR)
 # Controls that would hide text, or reorder what stands beside it.
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
 _FORMS = {"full": "%b %d, %H:%M:%S UTC", "minute": "%b %d, %H:%M UTC", "clock": "%b %d, %H:%M:%S", "time": "%H:%M UTC"}
