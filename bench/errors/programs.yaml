@@ -28,7 +28,7 @@ sglang:
       files: 'sglang/srt/(?:server_args|arg_groups/|environ\.py|configs/(?:model|load|device)_config)'
       callers: [sglang/launch_server.py:<module>, sglang/srt/server_args.py:prepare_server_args]
     start-up:
-      files: 'sglang/srt/(?:entrypoints/(?:engine|ssl_utils|warmups?)\.py|platforms/|distributed/\w+\.py|managers/(?:data_parallel_controller|tp_worker)|managers/scheduler\.py:(?:__init__|_?init_)|model_executor/(?:model_runner\.py|pool_configurator|model_runner_components/(?!weight_)))'
+      files: 'sglang/srt/(?:entrypoints/(?:engine|ssl_utils|warmups?)\.py|parser/template_manager|platforms/|distributed/\w+\.py|managers/(?:data_parallel_controller|tp_worker)|managers/scheduler\.py:(?:__init__|_?init_)|model_executor/(?:model_runner\.py|pool_configurator|model_runner_components/(?!weight_)))'
       callers: [sglang/srt/managers/scheduler.py:run_scheduler_process, sglang/srt/managers/scheduler.py:__init__]
     loading:
       files: 'sglang/srt/(?:model_loader/|hf_transformers/|lora/\w+\.py|layers/quantization/\S+:(?!apply|forward)|models/\S+:(?:__init__|\w*load_\w*weights?)$)'

@@ -55,6 +55,8 @@ def _in_python(text: str, name: str) -> Iterator[Error]:
         match node:
             case ast.Raise(exc=ast.Call(func=ast.Name(id=kind) | ast.Attribute(attr=kind)) as call):
                 arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
+                # Raising `error.__class__` again in new words is how a failed import is explained.
+                kind = "ImportError" if kind == "__class__" else kind
                 yield Error(name, node.lineno, function, kind, max(map(_text_of, arguments), key=len, default=""))
             case ast.Assert(msg=ast.expr() as message):
                 yield Error(name, node.lineno, function, "AssertionError", _text_of(message))

@@ -9,7 +9,7 @@ meaning: >-
 docs: https://kubernetes.io/docs/concepts/workloads/pods/#pod-networking
 signatures:
   - match: 'Address already in use|EADDRINUSE|kind: AddrInUse|Only one usage of each socket address'
-  - match: 'Socket ''[^'']+'' already in use|Connection in use: \(|port is already allocated|\bport \d+ is (?:already )?in use'
+  - match: 'Socket ''[^'']+'' already in use|Connection in use: \(|port is already allocated|(?:\b|_)port \d+ is (?:already )?(?:in use|occupied)'
     unless: 'trying port'
   - match: 'TorchServe is already running, please use'
     facts: {reason: pidfile}
@@ -25,7 +25,7 @@ signatures:
 details:
   - '(?:bind to address|Socket|listen tcp[46]?|Bind for|addr=|bind to):? ?''?(?:\w+://)?[\w.\[\]:/]*:(?P<port>\d{2,5})\b'
   - '(?:on address|in use:|out of) \[?\(''[^'']*'', (?P<port>\d{2,5})'
-  - '\bport:? (?P<port>\d{2,5})(?:, useIpv6| is (?:already )?in use)'
+  - '(?:\b|_)port:? (?P<port>\d{2,5})(?:, useIpv6| is (?:already )?(?:in use|occupied))'
 tables:
   known_ports: {"11434": ollama}
   settings:
@@ -82,6 +82,8 @@ examples:
     facts: {port: "8001"}
   - log: "torch.distributed.DistNetworkError: The server socket has failed to listen on any local network address. port: 29500, useIpv6: 0, code: -98, name: EADDRINUSE, message: address already in use"
     facts: {port: "29500"}
+  - log: "ValueError: bootstrap_port 8998 is occupied"
+    facts: {port: "8998"}
   - log: "TorchServe is already running, please use torchserve --stop to stop TorchServe."
   - log: "ERROR:    [Errno 13] error while attempting to bind on address ('0.0.0.0', 80): permission denied"
     facts: {reason: privileged, port: "80"}

@@ -2,14 +2,16 @@
 # docs/places.md describes the keys. The words are kinds of complaint, never one release's message.
 words:
   # The types that code raises on purpose, to turn something down.
-  refusal: 'ValueError|TypeError|NotImplementedError|\w*Validation\w*|ArgumentTypeError|ArgumentError|IllegalArgumentException|NumberFormatException'
-  unsupported: 'unsupported|not (?:yet |currently |be )?(?:support|implement)|n.t (?:yet )?(?:support|implement)|only (?:\S+ ){0,4}support|supports? (?:\S+ ){0,3}only|no longer support|no implementation|not compatible|incompatible'
+  refusal: 'ValueError|TypeError|NotImplementedError|\w*Validation\w*|ArgumentTypeError|ArgumentError|\w*Unsupported\w*|IllegalArgumentException|NumberFormatException'
+  # Those, and the types that code uses for a refusal and for its own faults alike.
+  check: '<refusal>|RuntimeError|AssertionError'
+  unsupported: 'unsupported|not (?:yet |currently |be )?(?:support|implement)|n.t (?:yet )?(?:support|implement)|only (?:\S+ ){0,4}support|support(?:s|ed)? (?:\S+ ){0,3}only|only works|no longer support|no implementation|not compatible|incompatible'
   setting: '(?<![\w-])--[a-z][\w-]+|\b(?-i:VLLM|SGLANG|TS|HF|NCCL|CUDA)_[A-Z_]{3,}|\b\w+_(?:backend|mode)=|speculative_config|model_loader_extra_config|load.format|loader backend'
   parallel: '\b(?:tensor|pipeline|expert|context|data|model)[ _-]parallel|\b(?:attn_|moe_)?(?:tp|pp|ep|dcp)(?:[ _-](?:size|world)|\b)|world[ _]size|per[ _]partition|every rank|pipeline stages?'
   uneven: 'divi[sd]|multiple of|\beven|\bsplit|\bshard|must be \d|less than|greater than|exceeds|larger than| % '
   absent: 'not (?:be )?found|not contain a valid|not exist|n.t exist|no such|(?:cannot|can.t|could ?n.t|could not|unable to) (?:find|locate)|\bmissing\b|\bno (?:\S+ ){1,4}found'
   files: '\bfiles?\b|\bpath\b|director|folder|\brepo|\burl\b|\.(?:json|safetensors|bin|pt|gguf|mar|yaml)\b'
-  damaged: 'corrupt|truncated|incomplete|checksum|sha-?256|\bmagic\b|not a valid (?:\S+ )?(?:file|json)|failed to parse|too small to be|unaligned|not (?:\S+ ){0,2}aligned|overlaps|overlapping|manifest'
+  damaged: 'corrupt|truncated|incomplete|checksum|sha-?256|\bmagic\b|not a valid (?:\S+ )?(?:file|json)|failed to parse|too small to be|unaligned|not (?:\S+ ){0,2}aligned|overlaps|overlapping|(?:invalid|bad|not a complete\w*) (?:\S+ )?manifest|short (?:\S+ )?read|trailing bytes|not valid UTF'
   gpu-generation: '\bsm_?\d{2,3}|compute capabilit|\bgfx\d|hopper|blackwell|ampere|\bMI\d{3}|\bSM \d\d|\b(?:turing|volta|pascal)\b|(?:cuda|gpu|device) (?:arch|capabilit)'
   failed: '\bfail(?:ed|ure|s)\b|\berror (?:while |when |in )?\w+ing\b|unable to|could ?n.t|could not|cannot|can.t'
   rejected: 'invalid|unkn?own|unrecogni[sz]ed|(?:cannot|can.t) recogni[sz]e|illegal|not (?:a )?valid|not allowed|\bmust\b|should be|(?:cannot|can.t) (?:be|start|contain|use)|\brequire[sd]?\b|out of range|mutually exclusive|conflicts? with|(?:is|are) not set|<unsupported>'
@@ -19,6 +21,8 @@ words:
   model-part: '(?<![/\w.-])(?:models?|architectures?|model_type|quanti[sz]\w+|activation|rope|projector|tokenizer|head.(?:size|dim)|sliding.window|attention|operator|opset|pooling|task|[dD]type|tensor type)(?![/\w])'
   gpu: '\b(?:GPUs?|VRAM|cuda\d*|hip|rocm\d*|vulkan\d*|metal|sycl\d*|npu|xpu|HBM)\b|device memory|IOGPU|\bvk::'
   no-memory: 'out.?of.?(?:\w+ )?memory|(?:insufficient|not enough|no available) (?:\w+ ){0,2}(?:memory|VRAM)|(?:failed|unable) to alloc|alloc\w* (?:of size \d+ )?fail|requires more (?:\w+ )?memory|\bOOM\b'
+  # What only a program's authors can get wrong: how a tensor lies in memory, or the order of its own calls.
+  own-affair: '(?:must be|is not|requires|expected) (?:an? )?contiguous|must be on (?:the )?(?:gpu|cuda)|(?:must be|is not|expected) an? (?:\w+ ){0,2}subclass|(?:should|must) (?:not|never) be called|should not call|called (?:on|while|without|twice)\b(?!.*weight.update)|already (?:been )?initiali[sz]ed(?!.*size)|out of sync with|(?:from|in) (?:\w+ )?state \S+$|before (?:CUDA.)?graph capture'
   request-part: '\b(?:messages?|roles?|tool_choice|tool calls?|response_format|json.schema|grammar|prompt|image_url|request (?:body|payload)|temperature|top_[pk]|logprobs)\b(?![''"]?:)'
 everywhere:
   - {cause: unknown, phases: [stopping]}
@@ -26,19 +30,19 @@ everywhere:
   - cause: unknown
     raises: 'AttributeError|NameError|UnboundLocalError|ZeroDivisionError|RecursionError|StopIteration|NullPointerException|ClassCastException'
   - cause: unknown
-    says: 'object (?:is not|has no|of type|cannot be|does not support|can.t be)|unexpected keyword argument|positional arguments?\b|keyword-only|multiple values for|unsupported operand|not supported between|values to unpack|cannot unpack|indices must be|unhashable|not .?NoneType|NoneType. is not|index out of range|can only concatenate|an empty sequence|iterable argument is empty'
+    says: 'object (?:is not|has no|of type|cannot be|does not support|can.t be)|unexpected keyword argument|\(\) .{0,80}positional arguments?\b|keyword-only|multiple values for|unsupported operand|not supported between|values to unpack|cannot unpack|indices must be|unhashable|not .?NoneType|NoneType. is not|index out of range|can only concatenate|an empty sequence|iterable argument is empty'
   # So is what its authors thought could not happen.
   - cause: unknown
-    says: '(?:should|must) (?:not|never) (?:happen|be reached)|unreachable|(?<!or an )internal error|(?:this is|likely|indicates) a bug|file (?:an issue|a bug)|should have (?:already|been)|before calling|(?:must|should)(?: only)? be (?:called|resolved)|by this point|(?:not|never) been (?:initiali[sz]ed|created)|is not initiali[sz]ed|nullptr'
+    says: '(?:should|must) (?:not|never) (?:happen|be reached)|unreachable|(?<!or an )internal error|(?:this is|likely|indicates) a bug|file (?:an issue|a bug)|should have (?:already|been)|before calling|(?:must|should)(?: only)? be (?:called|resolved)|by this point|(?:not|never) been (?:initiali[sz]ed|created)|(?:is|were|was) not initiali[sz]ed|nullptr'
+  - {cause: unknown, raises: '<check>', says: '<own-affair>'}
   # It only passes on what another process said.
   - {cause: unknown, says: 'see (?:the )?(?:\w+ ){0,3}above|above error|logged the reason|original errors|(?:worker|rank) \S+ failed'}
   - {cause: deps.compiler-missing, about: '\b(?:gcc|nvcc|ninja|cmake|compiler)\b', says: '(?:to|must|should) be installed|is not installed'}
   - {cause: deps.version-mismatch, raises: 'ImportError', says: '[<>]=? ?\d|upgrade|newer|or (?:later|higher|above)'}
   - cause: deps.module-missing
-    says: '(?:to|must|should) be installed|is not installed|pip install|missing requirements|(?:please|need to) install'
+    says: '(?:to|must|should) be installed|is not installed|pip install|missing requirements|(?:please|need to|have to) install|(?:make sure|ensure) .{1,60} (?:is|are) installed|; install \w|package is required'
     unless: '[<>]=? ?\d|upgrade|\bversion \d|CustomResource|\bdriver|failed to build|during pip'
-  - {cause: deps.version-mismatch, says: '\b(?:install|upgrade|update|requires?) \S+ ?(?:version )?>=? ?\d+\.\d|(?:current|installed) version of \S+ does not'}
-  - {cause: server.port-in-use, says: '(?:\b|_)port \S+ is (?:already )?(?:in use|occupied)'}
+  - {cause: deps.version-mismatch, says: '\b(?:install|upgrade|update|requires?) \S+ ?(?:version )?>=? ?\d+\.\d|(?:current|installed) version of \S+ does not|\buse \S+ version >=? ?\d|requires at least version|install a compatible version|requires (?:py)?torch \d'}
 areas:
   settings:
     - {cause: unknown, phases: [serving]}
@@ -49,54 +53,64 @@ areas:
     # A model's own files are read while its settings are checked.
     - {cause: unknown, says: 'Expecting value|for ModelConfig\s+Value error, (?:Expecting|Unterminated|Extra data)'}
     - {cause: server.bad-arguments, raises: 'KeyError', says: '\w \w+ \w', facts: &refused {problem: refused}}
-    - {cause: server.bad-arguments, raises: '<refusal>|RuntimeError|AssertionError|FileNotFoundError|\w*Exception|\w*MetricsCache\w+', facts: *refused}
+    - {cause: server.bad-arguments, raises: '<check>|FileNotFoundError|\w*Exception|\w*MetricsCache\w+', facts: *refused}
     - {cause: server.bad-arguments, raises: '$', unless: 'skip|already', facts: *refused}
   platform:
     - {cause: unknown, phases: [serving]}
     - *old-gpu
     - {cause: gpu.arch-unsupported, says: '\b(?:GCN|GPU|CUDA) arch'}
-    - {cause: gpu.not-visible, says: 'no (?:GPU|device)|ordinal|hardware not available|(?:nvml|amdsmi).{0,40}failed'}
-    - &refused-setting {cause: server.bad-arguments, raises: '<refusal>|RuntimeError|AssertionError', says: '<setting>', facts: *refused}
-    - {cause: server.bad-arguments, raises: '<refusal>|RuntimeError', says: 'backend|plugin|device|<unsupported>', facts: *refused}
+    - {cause: gpu.not-visible, says: 'no (?:GPU|device)|ordinal|hardware not available|(?:nvml|amdsmi).{0,40}failed|device\S* \S+ is (?:out of range|not visible)'}
+    - {cause: model.unsupported, raises: '<check>', about: 'architecture|quantization|head.sizes?', says: '<unsupported>|supports'}
+    - &refused-setting {cause: server.bad-arguments, raises: '<check>', says: '<setting>', facts: *refused}
+    - {cause: server.bad-arguments, raises: '<check>', says: 'backend|plugin|device|<unsupported>', unless: '^\w+: expected', facts: *refused}
+    - {cause: server.bad-arguments, raises: 'ValueError', facts: *refused}
   engine:
     - {cause: server.worker-timeout, raises: 'TimeoutError'}
-    - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: 'cannot \w+.{0,40} while |already (?:active|in progress|running|awake|asleep|sleeping)|cannot scale|without a matching|requested, but no'}
-    - {cause: ray.placement-unsatisfied, says: 'placement group'}
+    - {cause: server.worker-timeout, says: 'within (?:the )?timeout|timeout waiting|didn.t finish'}
+    - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: 'cannot \w+.{0,40} (?:while|during) |already (?:active|in progress|running|awake|asleep|sleeping|prepared)|cannot scale|without a matching|requested, but no|has not been prepared|\bwake them|requires .{0,40} first$|called before'}
+    - {cause: ray.placement-unsatisfied, says: 'placement group|\bno .{1,40} in (?:the )?Ray cluster|not enough (?:\w+ ){0,2}(?:resources|nodes)'}
     - {cause: unknown, phases: [serving]}
     - *gpu-count
     - *uneven-split
-    - {cause: model.parallelism-invalid, says: '\brank\b.{0,40}out of (?:bounds|range)', facts: {kind: gpus}}
+    - {cause: model.parallelism-invalid, says: '(?:\b|local_)rank\b.{0,40}out of (?:bounds|range)|error computing .{0,30}(?:device|gpu)', facts: {kind: gpus}}
     - {cause: model.parallelism-invalid, about: '<parallel>', says: 'not match|mismatch'}
-    - {cause: gpu.kv-cache-too-small, says: '(?:not enough|insufficient|no available|too small|too little).{0,60}(?:kv.?cache|cache blocks|memory pool)|(?:kv.?cache|memory pool).{0,60}(?:too small|not enough|insufficient)|no room for.{0,30}\bKV'}
+    - {cause: gpu.kv-cache-too-small, says: '(?:not enough|insufficient|no available|too small|too little).{0,60}(?:kv.?cache|cache blocks|memory pool)|(?:kv.?cache|memory pool).{0,60}(?:too small|not enough|insufficient)|no room for.{0,30}\bKV|no prompt fits|cannot hold even one'}
+    - {cause: host.out-of-memory, says: 'available memory on node'}
     - *old-gpu
     - *refused-setting
-    - {cause: server.bad-arguments, raises: '<refusal>|RuntimeError|AssertionError', says: '<unsupported>|\brequires\b|(?:cannot|can.t) be (?:combined|used|enabled)|mutually exclusive|(?:page|block)_size|not (?:configured|enabled)|please (?:set|specify|pass|enable)', facts: *refused}
-    - {cause: server.bad-arguments, raises: 'ValueError', phases: [starting], says: 'invalid \w+(?: \w+)*[:=]|unknown|exceeds|out of range|insufficient', unless: 'duplicate', facts: *refused}
+    - {cause: server.bad-arguments, raises: '<check>', says: '<unsupported>|\brequires\b|(?:cannot|can.t) be (?:combined|used|enabled)|mutually exclusive|(?:page|block)_size|not (?:configured|enabled)|please (?:set|specify|pass|enable)|(?:identical|the same|matching) (?:\w+ ){0,2}configuration', facts: *refused}
+    - {cause: server.bad-arguments, raises: '<check>', about: '<engine-setting>', says: '<rejected>|exceeds', facts: *refused}
+    - {cause: server.bad-arguments, raises: 'ValueError', phases: [starting], says: 'invalid \w+(?: \w+)*[:=]|unknown|exceeds|out of range|insufficient|\bis set but|\w_\w+ \(\S+\) must be', unless: 'duplicate', facts: *refused}
   ranks:
     - {cause: unknown, phases: [serving]}
     - {cause: model.parallelism-invalid, says: 'world.size', facts: {kind: ranks}}
-    - {cause: model.parallelism-invalid, raises: '<refusal>|RuntimeError|AssertionError', says: '<parallel>|partition|divisible', unless: 'initiali[sz]ed|\bfailed\b'}
+    - {cause: model.parallelism-invalid, raises: '<check>', says: '<parallel>|_parallel_size|partition|divisible', unless: 'initiali[sz]ed|\bfailed\b|closed'}
     - *refused-setting
     - {cause: gpu.nccl-failure, raises: 'RuntimeError|TimeoutError|Dist\w+', says: 'nccl|gloo|communicator|barrier|process group'}
   kv-transfer:
     - {cause: server.bad-arguments, raises: '<refusal>', phases: [starting, loading], facts: *refused}
     - {cause: network.kv-transfer-failed, says: 'handshake|transfer|remote|peer|connect|timed? ?out|bootstrap|<unsupported>', unless: 'abort'}
   adapter:
-    - {cause: model.adapter-invalid, raises: '<refusal>|RuntimeError|AssertionError', says: 'lora|adapter|rank|target.module|peft'}
+    - {cause: unknown, raises: 'AssertionError', says: '\bshould have|must be an? \w+ instance'}
+    - {cause: model.adapter-invalid, raises: '<check>|KeyError|Exception', says: 'lora|adapter|rank|target.module|peft'}
+    - {cause: model.adapter-invalid, raises: 'ValueError|RuntimeError', says: 'module|tensors|configuration|\bhead\b|slots'}
   model-config:
     - &missing-file {cause: model.files-missing, says: '(?=.*<files>).*<absent>', unless: '\b(?:key|field|attribute)s?\b'}
     - {cause: model.unsupported, raises: '<refusal>', says: '<unsupported>|(?:unknown|unrecognized) (?:model|architecture)', unless: 'for field'}
+    - {cause: model.config-invalid, raises: 'KeyError', says: '\w \w+ \w', facts: {kind: json}}
     - {cause: model.config-invalid, raises: '<refusal>|JSONDecodeError|AssertionError', facts: {kind: json}}
   model-building:
     - *gpu-count
-    - {cause: model.parallelism-invalid, raises: '<refusal>|RuntimeError|AssertionError', says: '(?=.*<parallel>).*<uneven>'}
-    - &cannot-split {cause: model.parallelism-invalid, raises: '<refusal>|RuntimeError|AssertionError', says: '(?=.*<parallel>).*(?:<unsupported>|requires)', facts: {kind: unsupported}}
+    - {cause: model.parallelism-invalid, raises: '<check>', says: '(?=.*<parallel>).*<uneven>'}
+    - &cannot-split {cause: model.parallelism-invalid, raises: '<check>', says: '(?=.*<parallel>).*(?:<unsupported>|requires)', facts: {kind: unsupported}}
     - *old-gpu
     - *refused-setting
-    - {cause: model.unsupported, raises: '<refusal>|RuntimeError|AssertionError', says: '<unsupported>|\b(?:requires?|needs)\b'}
-    - {cause: model.unsupported, raises: 'NotImplementedError'}
+    - {cause: model.config-invalid, raises: '<check>', says: '\b(?:requires?|needs)\b.{0,40}(?:config\.|in (?:the )?config|to be (?:specified|set|even|a\b))', unless: '<unsupported>', facts: {kind: json}}
+    - {cause: model.unsupported, raises: '<check>', says: '<unsupported>|\b(?:requires?|needs?)\b'}
+    - {cause: model.unsupported, raises: 'NotImplementedError|\w*Unsupported\w*'}
     - {cause: model.config-invalid, raises: '<refusal>', facts: {kind: json}}
-    - {cause: model.config-invalid, raises: 'AssertionError', says: '^AssertionError: .*(?:config|must|should|expect|only)', facts: {kind: json}}
+    - {cause: model.config-invalid, raises: 'AssertionError', says: '^AssertionError: .*(?:config|must|should|expect|only|<rejected>|has to be|out of bounds|divi[sd]|not match|make sure)', facts: {kind: json}}
+    - {cause: model.config-invalid, raises: '<check>', says: '\bno \w+ layers? found', facts: {kind: json}}
   kernel:
     - *uneven-split
     - *cannot-split
@@ -112,7 +126,8 @@ areas:
     - {cause: model.weights-mismatch, says: '(?:never|not) (?:been )?loaded|checkpoint (?:is missing|lacks)'}
     - {cause: model.weights-mismatch, about: 'shape|dimension', says: 'not match|mismatch|expected.*got', unless: '<unsupported>|divisible|multiple of'}
     - {cause: model.unsupported, raises: '<refusal>', facts: &quantization {kind: quantization}}
-    - {cause: model.unsupported, raises: 'RuntimeError|AssertionError|ImportError', says: '<unsupported>|\b(?:requires?|needs|expects)\b', facts: *quantization}
+    - {cause: model.unsupported, raises: 'RuntimeError|AssertionError|ImportError|Exception', says: '<unsupported>|\b(?:requires?|needs|expects)\b|divisible|multiple of|must be (?:even|\d)|has been removed|can only|does not satisfy|cannot (?:use|serve)', facts: *quantization}
+    - {cause: deps.module-missing, raises: 'ImportError', says: 'failed to import'}
   weights:
     - &damaged-file {cause: model.files-corrupt, says: '<damaged>', unless: 'incomplete (?:checkpoint|weights|expert|load)'}
     - {cause: model.files-missing, raises: 'FileNotFoundError'}
@@ -122,22 +137,37 @@ areas:
     - {cause: model.unsupported, raises: '<refusal>|RuntimeError', says: '<unsupported>|unknown dtype|\brequires\b|architecture'}
     - {cause: model.weights-mismatch, raises: 'KeyError', says: '\w\.\w'}
     - cause: model.weights-mismatch
-      raises: '<refusal>|RuntimeError|AssertionError|KeyError'
+      raises: '<check>|KeyError'
       says: '(?=.*(?:weight|tensor|checkpoint|param|shape|\bkeys?\b|expert|shard|scale|layer)).*(?:unexpected|unknown|unrecognized|duplicate|mismatch|match|expected|invalid|out of range|not loaded|must|<absent>|\bno\b|shape)'
     - {cause: model.weights-mismatch, raises: 'ValueError', says: 'not (?:match|fit)|mismatch|differ|inconsistent|expected.*got'}
+    - {cause: model.config-invalid, raises: 'ValueError', says: '(?:not (?:specified )?in|<absent>.{0,40}) (?:the )?config|multiple config files', facts: {kind: json}}
+    - {cause: model.files-corrupt, raises: 'ValueError', about: 'GGUF|index|header', says: '<absent>|outside|disagree'}
+    - {cause: host.disk-full, raises: 'OSError', says: 'insufficient (?:free )?space'}
+  # A model's own code for taking in its weights checks little but whether they fit.
+  weight-fitting:
+    - *damaged-file
+    - {cause: model.files-missing, raises: 'FileNotFoundError'}
+    - *uneven-split
+    - *refused-setting
+    - {cause: model.unsupported, raises: '<check>', says: '<unsupported>|unknown dtype|\brequires\b|architecture'}
+    - {cause: model.config-invalid, raises: 'ValueError', says: 'not in (?:the )?config', facts: {kind: json}}
+    - {cause: model.weights-mismatch, raises: 'ValueError|KeyError'}
+    - {cause: model.weights-mismatch, raises: '<check>|', says: 'weight|tensor|checkpoint|param|shape|\bkeys?\b|expert|shard|scale'}
   model-files:
-    - {cause: network.connection-failed, says: 'n.t connect|(?:internet|your) connection'}
+    - {cause: network.connection-failed, says: 'n.t connect|(?:internet|your) connection|connection error'}
     - {cause: model.files-missing, says: 'offline mode', facts: {kind: offline}}
     - {cause: model.files-corrupt, raises: '\w*Corrupted\w*|\w*Pars\w+Error|JSONDecodeError|UnicodeDecodeError|DDUFInvalid\w+'}
     - {cause: model.files-missing, raises: '\w*NotFound\w*|Incomplete\w+|NotA\w+Error'}
     - *damaged-file
     - *missing-file
-    - {cause: model.files-missing, raises: 'OSError|EnvironmentError', says: 'can.t load'}
-    - {cause: model.files-corrupt, says: 'invalid (?:index|shard|checkpoint|entry)'}
+    - {cause: model.files-missing, raises: 'OSError|EnvironmentError|ValueError', says: 'can.t load|does not appear to have|not a local folder|no file matching|find a checkpoint'}
+    - {cause: access.file-permission, raises: 'OSError', says: 'PermissionError'}
+    - {cause: code.option-invalid, raises: 'OSError', says: 'designed to be instantiated'}
+    - {cause: model.files-corrupt, says: 'invalid (?:index|shard|checkpoint|entry)|not contain the valid metadata'}
     - {cause: network.unexpected-response, raises: 'FileMetadataError|TooManyRedirects'}
     - {cause: network.unexpected-response, says: '(?:from|by) (?:the )?server'}
     - *refused-setting
-    - {cause: model.unsupported, raises: '<refusal>', says: '(?=.*(?:model|architecture|tokenizer|processor|config|gguf)).*(?:<unsupported>|unrecognized|unknown|not currently imported|invalid type)'}
+    - {cause: model.unsupported, raises: '<refusal>', says: '(?=.*(?:model|architecture|tokenizer|processor|config|gguf)).*(?:<unsupported>|unrecognized|unknown|not currently imported|invalid type|cannot determine|\bno .{1,30} known)'}
     - {cause: model.files-missing, says: '(?:invalid|must be).{0,40}(?:repo|uri\b|url\b)|repo\w* (?:id|type)'}
     - &bad-option {cause: code.option-invalid, raises: '<refusal>', says: '`\w+(?:=\w+)?`|argument|\b[a-z]+_[a-z_]+\b|\bmust be\b|\byou (?:need|have|must|cannot|can.t)\b|<unsupported>'}
   model-name:
@@ -154,24 +184,33 @@ areas:
     - {cause: model.unsupported, raises: '<refusal>', says: 'does not support'}
     - *bad-option
   model-running:
-    - {cause: code.tensor-mismatch, raises: 'ValueError|AssertionError', says: 'shape|dimension|\bsize\b|dtype|(?:do|does) not match|length|same number of'}
+    - {cause: code.option-invalid, raises: '<check>', says: '(?:must|has to|have to) be (?:specified|provided|passed|given)|\b(?:is|are) (?:required|passed)|at least one of|only use one of'}
+    - {cause: code.tensor-mismatch, raises: 'ValueError|AssertionError', says: 'shape|dimension|\bdims?\b|_dim\b|\brank \d|\bsize\b|dtype|(?:do|does) not match|length|seq_len|same number of'}
     - {cause: model.config-invalid, raises: 'ValueError', says: '\bconfig\b', facts: {kind: json}}
     - {cause: code.option-invalid, raises: 'ValueError|NotImplementedError'}
+  # The caller has no part in turning the model's output into the answer.
+  answer:
+    - {cause: unknown, raises: '<check>'}
   request:
     - {cause: unknown, says: 'disconnected|cancell?ed|aborted'}
-    # The same modules turn the model's output into the answer.
-    - {cause: unknown, says: '^[\w.]+: (?:expected|unexpected|no|\S+) \w*outputs?\b|returned|did not produce|in the result|subclass'}
+    - {cause: unknown, raises: 'NotImplementedError', says: 'not implemented(?: yet)?\.?$'}
+    # The server failed at its own part, and says nothing of the request.
+    - {cause: unknown, raises: 'ValueError', says: '^\w+: failed to (?:score|embed|generate|aggregate|compute)|\b(?:engine|result|batch)\b.{0,30} not (?:available|found)|generated tokens?\b'}
+    # Some modules check the model's output too.
+    - {cause: unknown, says: '^[\w.]+: (?:expected|unexpected|no|\S+) \w*outputs?\b|(?<!be )returned|did not produce|in the result|subclass', unless: 'structured outputs'}
     - {cause: server.bad-arguments, raises: '<refusal>', phases: [starting, loading], says: '<setting>|chat.template|parser', facts: *refused}
     - {cause: unknown, phases: [starting, loading]}
+    - {cause: deps.module-missing, raises: 'ImportError', says: 'install|not found'}
     - {cause: server.overloaded, raises: 'Queue\w+Error|MaxQueued\w+'}
     - {cause: request.model-not-found, says: '(?:model|adapter) (?:\S+ ){0,2}(?:(?:is |was |has )?(?:not found|not loaded|never been loaded)|does not exist)|no longer loaded'}
-    - {cause: request.too-long, says: '(?:context|sequence|prompt|input|model) length.{0,120}(?:exceed|longer|however)|(?:exceed|longer than).{0,60}(?:context|max_model_len|model length)|(?:prompt|input) is too long'}
+    - {cause: request.too-long, says: '(?:context|sequence|prompt|input|model) length.{0,120}(?:exceed|longer|however)|(?:exceed|longer than).{0,60}(?:context|max_model_len|model length)|(?:prompt|input) is too long|\btokens\b.{0,60}(?:exceeds?|more than|over the) .{0,20}(?:max_\w+|token limit)|must fit \S+ tokens'}
     - {cause: request.too-large, says: 'exceed.{0,80}(?:bytes|[KMG]i?B)\b'}
     - {cause: model.config-invalid, says: '(?:no|without a|not have a) chat.template|chat.template (?:is )?(?:missing|not set)', facts: {kind: chat}}
     - {cause: server.bad-arguments, raises: '<refusal>', says: '^\w+: (?-i:[A-Z]+_[A-Z_]+) must', facts: *refused}
-    - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: '(?<![\w-])--[a-z][\w-]+|(?:model|server) does not support|is (?:disabled|not enabled)|initialized with \w+='}
+    - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: '(?<![\w-])--[a-z][\w-]+|(?:model|server) does not (?:support|provide)|is (?:disabled|not enabled|only enabled)|initialized with \w+=|skip_tokenizer_init|has no \w+ support'}
+    - {cause: request.not-allowed, raises: '\w*Sleeping\w*'}
     - {cause: request.input-invalid, raises: '<refusal>|Invalid\w+|BadInput|TemplateError|\w+(?:Encoding|Mismatch|Entity|Decision)Error|VLLMClientError|CodecError|\w*(?:Tool|Request|Input)\w*Error', facts: &parameter {problem: parameter}}
-    - {cause: request.input-invalid, raises: 'HTTPException', says: '<rejected>|<absent>', facts: *parameter}
+    - {cause: request.input-invalid, raises: 'HTTPException|PipelineException|KeyError', says: '<rejected>|<absent>|decode error|expected', facts: *parameter}
     - {cause: request.input-invalid, raises: 'RuntimeError', says: 'placeholder|cannot decode|length mismatch|(?:image|audio|video)\w*.{0,60}(?:invalid|mismatch)', facts: *parameter}
   hub-login:
     - {cause: access.model-hub, says: 'token|log(?:ged)? ?in|oidc', unless: 'log out'}
@@ -182,14 +221,15 @@ areas:
     - {cause: code.option-invalid, raises: '<refusal>|FileNotFoundError'}
   # Triton
   model-repository:
-    - &backend-option {cause: server.bad-arguments, says: 'backend config|file-?system (?:type|not)|unsupported filesystem|repo agent', facts: *refused}
+    - &backend-option {cause: server.bad-arguments, says: 'invalid \w+ storage path|no bucket name|backend config|file-?system (?:type|not)|unsupported filesystem|repo agent', facts: *refused}
     - &no-file {cause: model.files-missing, says: '(?:<files>).{0,80}(?:not exist|not found|not a dir)|(?:failed to|unable to) (?:open|stat|find).{0,40}<files>|stat\(\) of|path is empty', unless: 'for write'}
     - {cause: model.config-invalid, says: 'Poll failed|must |invalid|unexpected|unknown|model config'}
   model-load:
     # What the Python backend passes on is the model's own code.
     - {cause: unknown, says: '(?-i:\b[A-Z]\w*(?:Error|Exception))\b'}
-    - &not-now {cause: request.not-allowed, says: 'not allowed if|already (?:been )?registered|conflicting mapping|is currently (?:un)?loading|not been served|load / unload|server does not support'}
+    - &not-now {cause: request.not-allowed, says: 'not allowed if|already (?:been )?registered|conflicting mapping|is currently (?:un)?loading|not been served|polling is disabled|load / unload|server does not support'}
     - &no-memory {cause: host.out-of-memory, says: '<no-memory>|add pinned memory', unless: '<gpu>|shared.memory'}
+    - {cause: gpu.out-of-memory, says: 'memory limit set for'}
     - {cause: deps.shared-library-missing, says: 'Not found: unable to (?:load|find).{0,40}(?:shared library|entrypoint)'}
     - *backend-option
     - *no-file
@@ -293,7 +333,7 @@ anywhere:
   - {cause: gpu.compile-failed, about: '<failed>|\berror\b', says: 'cuda.?graph.{0,30}(?:captur|fail)|captur\w+ (?:the )?cuda.?graph|stream is capturing|during capture|(?:nvcc|nvrtc|ptxas?|jit|kernel|hipcc|shader) (?:\w+ )?(?:compil|assembl|fatal)|(?:compile|build) (?:the )?(?:\w+ )?kernel'}
   - {cause: gpu.nccl-failure, says: '\b(?:[nrh]ccl|gloo|MPI_\w+|all.?reduce|all.?gather)\b (?:\S+ ){0,3}(?:fail|timed? ?out|error)'}
   - {cause: gpu.kernel-fault, says: 'device.?lost|GPU (?:hang|page fault|address fault)|(?:cuda|hip|rocm) (?:runtime |kernel )?error:? (?:invalid (?:argument|resource handle)|an illegal)'}
-  - {cause: network.kv-transfer-failed, about: '\bnixl|mooncake|kv.?(?:cache )?(?:transfer|connector|sender|receiver)|transfer engine', says: '<failed>|_ERR_|timed? ?out', unless: '<option>|import|install|abort'}
+  - {cause: network.kv-transfer-failed, about: '\bnixl|mooncake|kv.?(?:cache )?(?:transfer|connector|sender|receiver)', says: '<failed>|_ERR_|timed? ?out', unless: '<option>|import|install|abort'}
   - {cause: model.engine-incompatible, about: '\b(?:engine|plan)\b', says: '(?:built|serialized|generated) (?:with|for|on|by) .{0,40}(?:tensorrt|version|different)'}
   - {cause: model.unsupported, says: '(?:model|architecture).{0,60}(?:newer|your) version of|compatible with your version of'}
   - {cause: deps.version-mismatch, says: '\bversion\b.{0,60}(?:does not match|mismatch|incompatible|less than the minimum|too old)|(?:incompatible|mismatched) versions?\b|requires? a newer version', about: 'install|upgrade|package|library|torch|cuda|python|transformers|flashinfer|kernel'}

@@ -18,11 +18,13 @@ programs:
       adapter: 'vllm/lora/\w+\.py'
       kv-transfer: 'vllm/distributed/kv_transfer/'
       ranks: 'vllm/distributed/(?:parallel_state|utils)\.py'
-      weights: 'vllm/(?:model_executor/(?:model_loader/|parameter\.py)|(?:model_executor/)?(?:models|layers)/\S+:\w*(?:load_\w*weights?|weight_loader|load_module|load_param)\w*$)'
+      weight-fitting: 'vllm/(?:model_executor/)?(?:models|layers)/\S+:\w*(?:load_\w*weights?|weight_loader|load_module|load_param)\w*$'
+      weights: 'vllm/model_executor/(?:model_loader/|parameter\.py)'
       quantization: 'vllm/model_executor/(?:layers/quantization|kernels|layers/fused_moe/oracle)/\S+:(?!apply|forward)'
       kernel: 'vllm/(?:model_executor/)?(?:models|layers)/\S*(?:kernels?|ops|cute_?dsl|specialized_\w+)/\S+:__init__$'
       model-building: 'vllm/(?:model_executor/)?(?:models|layers)/\S+:(?:__init__|__post_init__|get_rope|_?resolve_\w+|inspect_model_cls)$'
       model-files: 'vllm/(?:transformers_utils/(?!processors/)|tokenizers/registry|tokenizers/\S+:from_pretrained)'
+      answer: 'vllm/entrypoints/\S+:_?(?:post_?process|collect_|append_output|emit_|make_response|build_response|create_\w*logprobs|parse_\w*(?:output|tool_call))'
       request: 'vllm/(?:entrypoints/(?:\w+/|chat_utils|llm\.py|renderer|utils)|renderers/|inputs/|multimodal/(?:media/|parse|utils|processing|image|audio|video)|transformers_utils/processors/|(?:sampling|pooling)_params|v1/engine/(?:input_)?processor|v1/engine/async_llm\.py:(?:add_request|generate|encode|_?validate)|v1/structured_output/|tokenizers/)'
       engine: 'vllm/(?:v1/)?(?:engine|executor|worker|core|spec_decode)/'
     logged_by:
@@ -36,10 +38,12 @@ programs:
       adapter: 'sglang/srt/lora/\w+\.py'
       kv-transfer: 'sglang/srt/disaggregation/\S*conn\.py'
       ranks: 'sglang/srt/distributed/\w+\.py'
-      weights: 'sglang/srt/(?:model_loader/|layers/parameter\.py|(?:models|layers)/\S+:\w*(?:load_\w*weights?|weight_loader)\w*$)'
+      weight-fitting: 'sglang/srt/(?:models|layers)/\S+:\w*(?:load_\w*weights?|weight_loader)\w*$'
+      weights: 'sglang/srt/(?:model_loader/|layers/parameter\.py)'
       quantization: 'sglang/srt/layers/quantization/\S+:(?!apply|forward|\w*(?:gemm|matmul)_)'
       model-building: 'sglang/srt/(?:models|layers)/\S+:(?:__init__|__post_init__|get_rope)$'
       model-files: 'sglang/srt/(?:utils/)?hf_transformers'
+      answer: 'sglang/srt/(?:parser/chat_parsing/response_parser|(?:entrypoints|managers)/\S+:_?(?:process_\w*(?:tool_calls|results)|build_\w*response))'
       request: 'sglang/srt/(?:entrypoints/(?:\w+/|http_server\.py)|openai_api/|managers/(?:io_struct|tokenizer_manager)|sampling/sampling_params|multimodal/processors/|parser/|constrained/)'
       engine: 'sglang/srt/(?:entrypoints/|managers/|model_executor/|speculative/|mem_cache/)'
   transformers:
@@ -86,7 +90,7 @@ programs:
     raised_in:
       settings: 'tensorrt_llm/(?:llmapi/llm_args|commands/serve|mapping)\.py'
       quantization: 'tensorrt_llm/quantization/'
-      weights: 'tensorrt_llm/\S+:\w*load_weights?\w*$'
+      weight-fitting: 'tensorrt_llm/\S+:\w*load_weights?\w*$'
       model-building: 'tensorrt_llm/(?:_torch/)?models/\S+:(?:__init__|from_config|from_hugging_face)$'
       request: 'tensorrt_llm/(?:serve/(?:openai_protocol|chat_utils)|sampling_params|inputs/|llmapi/llm\.py:_check_arguments)'
   # These print no stack either, and name the step that failed.

@@ -25,7 +25,7 @@ traffic:
       match: 'gen throughput \(token/s\): (?!0\.00)\d'
 symptoms:
   - {match: 'Capture cuda graph failed', fatal: true}
-  - {match: 'Scheduler hit an exception', fatal: true}
+  - {match: '(?:Scheduler|[Tt]okenizerManager|DataParallelController|TpModelWorkerClient) hit an exception', fatal: true}
   - {match: 'Received sigquit from a child proc', fatal: true}
   - {match: 'Rank \d+ scheduler (?:is dead|died during initialization)', fatal: true}
   - {match: '^SIGQUIT received\. .*one child failed|Triggering SIGQUIT for cleanup', fatal: true, alone: 'no'}
