@@ -138,6 +138,7 @@ class Runtime(Struct, forbid_unknown_fields=True, kw_only=True):
     scheduled: list[Pattern | str] = []
     status: list[Pattern | str] = []
     attempts: list[Pattern | str] = []
+    kills_itself: list[Pattern | str] = []
     errors: list[Pattern | str] = []
     complaints: list[Pattern | str] = []
     harmless: list[Pattern | str] = []
@@ -156,6 +157,7 @@ MARK_KINDS = ("starts", "worker_starts", "steps", "ready", "stops", "loading", "
 LINE_KINDS = (
     *MARK_KINDS,
     "attempts",
+    "kills_itself",
     "errors",
     "complaints",
     "harmless",

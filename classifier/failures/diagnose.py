@@ -27,11 +27,14 @@ from classifier.reading.reach import REACH
 from classifier.records import Frame
 from ingest import timestamps
 
+_LANDMARK_KINDS = (*MARK_KINDS, "attempts", "kills_itself")
 _CONTEXT_LINES = 3
 _CONTEXT_CHARS = 16_000
 _CONTEXT_FRAMES = 48
 _MOST_REMEMBERED_CHARS = 5000
 _FAILED = re.compile(r"\bfailed\b|(?:error|exception)\b", re.IGNORECASE)
+_LETTER = re.compile(r"[^\W\d]")
+_CUT_PREFIX = re.compile(r"^[\d :.-]*\[[^\] ]*$")
 _CARRIES_ON = re.compile(r"fall(?:ing|s)? ?back|ignor|skip|retry|continu|instead|disabl|\bif\b", re.IGNORECASE)
 
 
@@ -219,9 +222,7 @@ def _read_message(
     hits = [(line, hit) for line in lines for hit in catalog.hits_in(line.text)]
     context = _context(message, below) if hits else ""
     hits = [(line, hit) for line, hit in hits if catalog.holds(hit.rule.pattern, context, line.thread)]
-    landmarks += [
-        Landmark(hit.rule.kind, line, hit) for line, hit in hits if hit.rule.kind in (*MARK_KINDS, "attempts")
-    ]
+    landmarks += [Landmark(hit.rule.kind, line, hit) for line, hit in hits if hit.rule.kind in _LANDMARK_KINDS]
     harmless = [line for line, hit in hits if hit.rule.kind == "harmless"]
     if any(line is head for line in harmless) or not head.weight:
         return None
@@ -275,7 +276,7 @@ def _known(message: Message, hits: list[tuple[Line, Hit]], context: str, catalog
     line, hit, signature, cause = max(matches, key=lambda match: match[2].depth or match[3].depth)
     own_hits = [hit, *(other for _, other, _, other_cause in matches if other_cause is cause)]
     facts = facts_of(cause, own_hits, context, catalog)
-    any_level = any(pattern.any_level for _, _, pattern, other in matches if other is cause)
+    any_level = any(pattern.any_level for where, _, pattern, other in matches if other is cause or where is line)
     relayed = any(isinstance(other.rule.pattern, Relay) for _, other in hits)
     depth = signature.depth or cause.depth
     reported = any_level or relayed or _is_reported(message) or _is_understated(message, depth)
@@ -302,8 +303,13 @@ def _unknown(message: Message, hits: list[tuple[Line, Hit]]) -> Finding | None:
     if any(isinstance(pattern, Relay) for pattern in patterns):
         return Finding([], message, head, EXCEPTION, Standing.FAILURE)
     worded = any(hit.rule.kind == "errors" for line, hit in hits if line is head)
-    is_error = message.level == ERROR or (message.level == NO_LEVEL and worded)
+    is_error = (message.level == ERROR and _has_words(message)) or (message.level == NO_LEVEL and worded)
     return Finding([], message, head, ERROR_LINE, Standing.FAILURE) if is_error else _complaint(message, hits)
+
+
+def _has_words(message: Message) -> bool:
+    """A log that was cut may begin with a traceback's carets, or end in the middle of a prefix."""
+    return any(_LETTER.search(_CUT_PREFIX.sub("", line.text[:400])) for line in message.lines)
 
 
 def _complaint(message: Message, hits: list[tuple[Line, Hit]]) -> Finding | None:

@@ -83,10 +83,10 @@ def _evidence_lines(failure: Failure) -> list[Line]:
         return sorted([*([first] if head.line is not first else []), head.line, *agreeing[:1]], key=lambda x: x.index)
     more = [line for line in head.message.lines[1:] if line.text.strip() not in ("", "At:", "Caused by:")]
     own = [first, *more[: 2 if len(first.text) < 100 or first.text.rstrip().endswith(":") else 0]]
-    if head.message.assertion:
-        own.append(head.message.assertion)
-    # With no cause to go by, the errors that came with it may tell as much.
-    peers = [other.line for other in failure.others if not is_symptom(other.depth) and other.key != head.key]
+    own += [head.message.assertion] if head.message.assertion else head.message.last_code
+    # With no cause to go by, the errors that came with it may tell as much. If it was cut, so may its symptoms.
+    telling = [other for other in failure.others if head.message.cut_short or not is_symptom(other.depth)]
+    peers = [other.line for other in telling if other.key != head.key]
     distinct = {fingerprint_v1.mask_ids(line.text): line for line in reversed(peers)}
     return own + sorted(distinct.values(), key=lambda line: line.index)[:2]
 

@@ -118,6 +118,16 @@ class _Neighbourhood:
             )
         for finding in filter(self._is_crash_on_the_way_out, [each for each in self.findings if _is_crash(each)]):
             finding.depth = _CRASH_ON_THE_WAY_OUT
+        for finding in filter(self._is_own_kill, self.findings):
+            finding.depth = _CRASH_ON_THE_WAY_OUT
+
+    def _is_own_kill(self, finding: Finding) -> bool:
+        """A server that ends its own processes after a failure does it with the signal that the OOM killer uses."""
+        if finding.facts.get("evidence") != "sigkill" or finding.line.from_kubernetes:
+            return False
+        index = finding.line.index
+        before = self._landmarks_between(index - REACH, index, finding.line, ("kills_itself", *_TURNING_POINTS))
+        return bool(before) and before[-1].kind == "kills_itself"
 
     def _is_crash_on_the_way_out(self, crash: Finding) -> bool:
         """A server that has given up may well crash as it unloads. What it gave up on is the failure."""

@@ -106,7 +106,8 @@ def _explains_symptom(deeper: Finding, symptom: Finding) -> bool:
     if not _outranks(deeper, symptom) or _cannot_have_led_to(deeper, symptom):
         return False
     if deeper.standing is Standing.CLUE:
-        return _comes_first(deeper, symptom) and symptom.fatal and within(symptom, deeper, _JUST_BEFORE)
+        may_have_died = symptom.fatal or symptom.message.cut_short
+        return _comes_first(deeper, symptom) and may_have_died and within(symptom, deeper, _JUST_BEFORE)
     # Kubernetes goes on saying that a pod backs off, and kubectl lists that in any order.
     from_kubernetes = symptom.line.from_kubernetes
     far = (_comes_first(deeper, symptom) or from_kubernetes) and not is_error_line(deeper.depth)

@@ -70,11 +70,14 @@ def reading_order(found: Case, *, alone: bool = False) -> tuple[object, ...]:
         SPECIFIC_CAUSE if alone and incident.pattern == "crash_loop" and not sample.from_kubernetes else sample.depth
     )
     is_warning = incident.severity == "warning"
+    # Whoever pastes kubectl's table of pods with a log knows that they crash. Even a warning may say why.
+    is_pasted_row = sample.from_kubernetes and not sample.time and is_symptom(depth) and not is_warning
     # A bare symptom of being down, such as a back-off, comes after whatever may explain it.
     condition = None if is_symptom(depth) and incident.condition not in OVER else incident.condition
     return (
-        is_warning,
-        is_warning and (sample.routine or not names_a_cause(depth)),
+        is_warning or is_pasted_row,
+        is_warning and (sample.routine or not (names_a_cause(depth) or incident.cause.by_place)),
+        is_pasted_row,
         CONDITIONS.index(condition),
         is_symptom(depth),
         not names_a_cause(depth),

@@ -4,6 +4,7 @@ Whether a line begins a message depends only on the lines near it, so reading ma
 """
 
 import re
+from collections import deque
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
@@ -34,6 +35,7 @@ _WARNING_CODE = re.compile(r"  \S|\s*[\w.]*warn\w*\(")
 _RAISE = re.compile(r"\s*raise (?=[\w.]+\(f?[\"'])")
 _WORDS = re.compile(r"[a-z]{3} [a-z]{2}")
 _LEAD_IN_LINES = 3
+_LAST_CODE_LINES = 2
 _MERE_STACK = re.compile(r"stack|thread|warn|most recent call|\bat:?$", re.IGNORECASE)
 _TROUBLE = re.compile(r"error|fail|exception|retry|unable|could not|cannot", re.IGNORECASE)
 
@@ -54,6 +56,8 @@ class Message(Struct, eq=False):
     cut_short: bool = False
     assertion: Line | None = None
     """The statement that failed, if its AssertionError says nothing or its traceback was cut after a `raise`."""
+    last_code: list[Line] = []
+    """The code of the last frames, if its traceback was cut."""
     leaf: str = ""
     """Its number in an exception group."""
     follows: "Message | None" = None
@@ -74,6 +78,7 @@ class _Traceback:
     """The indentation of its latest frame."""
     source: Line | None = None
     """The code of its latest frame."""
+    last_code: deque[Line] = field(default_factory=lambda: deque(maxlen=_LAST_CODE_LINES))
     interrupted: bool = False
     """Its thread has said something else since its latest frame."""
 
@@ -267,6 +272,7 @@ class _Assembler:
             return True
         if is_source:
             traceback.source = line
+            traceback.last_code.append(line)
         if line.text.lstrip().startswith("│"):
             traceback.last = line.index
             return True
@@ -350,7 +356,8 @@ class _Assembler:
         """Frames with no header may be a stack that was only printed, as with a warning or in a dump."""
         if traceback.has_header:
             return bool(traceback.frames)
-        if len(traceback.frames) < 2 or traceback.level not in (NO_LEVEL, ERROR):
+        ends_in_a_raise = traceback.source and _RAISE.match(traceback.source.text)
+        if (len(traceback.frames) < 2 and not ends_in_a_raise) or traceback.level not in (NO_LEVEL, ERROR):
             return False
         above = [self._source.stripped(traceback.start.index - step) for step in range(1, _LEAD_IN_LINES + 1)]
         return not any(line.level == WARNING or _MERE_STACK.search(line.text[:400]) for line in above)
@@ -363,5 +370,6 @@ class _Assembler:
             message = self._begin(traceback.start)
             message.frames = [frame for _, frame in traceback.frames]
             message.last, message.level, message.cut_short = traceback.last, traceback.level, True
+            message.last_code = [*traceback.last_code]
             if (source := traceback.source) and (raised := _RAISE.match(source.text)):
                 message.assertion = replace(source, text=source.text[raised.end() :])

@@ -8,14 +8,24 @@ from classifier.catalog import Catalog
 from classifier.lines.line import NO_LEVEL, Line
 from classifier.lines.prefixes import strip_prefixes
 from classifier.lines.sift import Window
-from classifier.lines.wrappers import access, conditions, flattened, kubectl, progress, retyped, triton_table, wrapped
+from classifier.lines.wrappers import (
+    access,
+    conditions,
+    flattened,
+    indented_json,
+    kubectl,
+    progress,
+    retyped,
+    triton_table,
+    wrapped,
+)
 from classifier.reading.reach import REACH
 from ingest import timestamps
 
 _LONGEST_RAW = 2**19
 _LONGEST_LINE = 8000
 # Each may rewrite a line, given the text of the lines around it.
-_RESTATERS = (access.restate, kubectl.restate, conditions.restate, triton_table.restate)
+_RESTATERS = (access.restate, kubectl.restate, conditions.restate, indented_json.restate, triton_table.restate)
 
 
 def strip_wrappers(index: int, raw: str, catalog: Catalog) -> Line:

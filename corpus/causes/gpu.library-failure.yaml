@@ -16,6 +16,9 @@ signatures:
   - match: 'Unable to find a valid cuDNN algorithm|was unable to find an engine to execute this computation'
   - match: 'Failed to get convolution algorithm|Could not create cudnn handle|failed to create cublas handle|DNN library (?:is not found|initialization failed)|Blas \w+ launch failed'
   - match: 'Error Code \d+: (?:Cudnn|Cublas|Cask)\b'
+  # ggml prints the call that failed two lines below.
+  - match: '^\s*(?:cu|hip)blas[A-Z]\w+\(\w'
+    unless: 'File "'
 remedy: |
   The log does not show the cause. Suspects, most likely first:
 
@@ -36,6 +39,7 @@ examples:
   - log: 'RuntimeError: GET was unable to find an engine to execute this computation'
   - log: 'UnknownError: Failed to get convolution algorithm. This is probably because cuDNN failed to initialize.'
   - log: '[TRT] [E] 1: [convolutionRunner.cpp::execute::391] Error Code 1: Cudnn (execution failed)'
+  - log: "0.01.200.000 E CUDA error: an unsupported value or parameter was passed to the function\n0.01.200.001 E   current device: 0, in function ggml_cuda_op_mul_mat\n0.01.200.002 E   cublasSgemm(handle, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k)"
 near_misses:
   - '2026-03-02 10:15:01.120044: E external/local_xla/xla/stream_executor/cuda/cuda_dnn.cc:9261] Unable to register cuDNN factory: Attempting to register factory for plugin cuDNN when one has already been registered'
   - 'UserWarning: Plan failed with a cudnnException: CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR: cudnnFinalize Descriptor Failed cudnn_status: CUDNN_STATUS_NOT_SUPPORTED'

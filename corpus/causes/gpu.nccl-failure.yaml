@@ -39,6 +39,10 @@ signatures:
     depth: 62
   - match: 'RuntimeError: Socket Timeout'
     facts: {problem: rendezvous}
+  # A rank says this when the one that holds the store has gone.
+  - match: '\[c10d\] (?:recvValue|sendBytes) failed on SocketImpl'
+    any_level: true
+    depth: 11
 remedy: |
   {% if problem == 'timeout' -%}
   One rank died or hung while the others waited. Read every rank's log from before this line, and check each {{ here.unit }} for
@@ -77,6 +81,7 @@ examples:
   - log: 'Failed: Cuda error /workspace/csrc/custom_all_reduce.cuh:455 ''invalid argument'''
   - log: 'llm-0:71:71 [0] misc/ibvwrap.cc:262 NCCL WARN Call to ibv_reg_mr failed with error Cannot allocate memory'
   - log: 'RuntimeError: Socket Timeout'
+  - log: "[W302 10:15:01.100000000 TCPStore.cpp:125] [c10d] recvValue failed on SocketImpl(fd=9, addr=[localhost]:40000, remote=[localhost]:29500): failed to recv, got 0 bytes"
 near_misses:
   - 'llm-0:71:71 [0] NCCL INFO NET/Plugin: Could not find: libnccl-net.so. Using internal network plugin.'
   - 'llm-0:71:71 [0] misc/ibvwrap.cc:63 NCCL WARN Failed to open libibverbs.so[.1]'

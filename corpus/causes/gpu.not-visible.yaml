@@ -63,9 +63,12 @@ signatures:
     unless: 'metric_collector|system_metrics|capability'
   - match: 'nvidia-container-cli: device error'
     depth: 60
-  # Only a clue: vLLM's clients and tools say it too.
   - match: '^No platform detected, vLLM is running on UnspecifiedPlatform'
+    any_level: true
     depth: 66
+  - match: '^cudaSetDevice err: \d|^cuda driver library failed to get device (?:context|memory) \d'
+    depth: 56
+  - match: 'error while loading shared libraries: libcuda\.so'
 remedy: |
   {% if problem == 'cpu-build' -%}
   The image holds a CPU-only build. Install the CUDA build, or set the device to `cpu`.
@@ -135,10 +138,11 @@ examples:
   - log: 'RuntimeError: Cannot access accelerator device when none is available.'
   - log: 'nvidia-container-cli: device error: 3: unknown device'
   - log: "INFO 03-02 10:00:00 [__init__.py:252] No platform detected, vLLM is running on UnspecifiedPlatform\nNotImplementedError"
+  - log: "cudaSetDevice err: 999"
+  - log: "INFO 03-02 10:00:00 [__init__.py:252] No platform detected, vLLM is running on UnspecifiedPlatform"
 near_misses:
   - 'WARNING: The NVIDIA Driver was not detected.  GPU functionality will not be available.'
   - 'Error: Failed to initialize NVML'
   - '2026-03-02 10:15:01.120044: E tensorflow/stream_executor/cuda/cuda_driver.cc:271] failed call to cuInit: CUDA_ERROR_NO_DEVICE: no CUDA-capable device is detected'
   - 'nvidia-smi not available or failed: Cannot run program "nvidia-smi": error=2, No such file or directory'
   - 'ImportError: libcudart.so.12: cannot open shared object file: No such file or directory'
-  - "INFO 03-02 10:00:00 [__init__.py:252] No platform detected, vLLM is running on UnspecifiedPlatform"

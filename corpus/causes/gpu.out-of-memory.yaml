@@ -55,6 +55,7 @@ signatures:
   # Ascend's report of its errors, which comes well after PyTorch's.
   - match: '\bEL0004\b.{0,80}Failed to allocate memory'
     depth: 48
+  - match: 'Allocation on device \d+ would exceed allowed memory'
 details:
   - '(?:Tried|trying) to allocate (?P<requested>[\d.]+ ?(?:[KMGT]i?B|bytes))'
   - 'total capaci?ty of (?P<capacity>[\d.]+ [KMGT]iB)'
@@ -128,6 +129,7 @@ examples:
     facts: {problem: load-limit}
   - log: "2026-Mar-02 10:00:00.0123 55:55 ERROR  TDRV:dmem_alloc_internal  Failed to alloc DEVICE memory: 1073741824"
   - log: "EL0004: [PID: 1] 2026-03-02-10:00:00.123.456 Failed to allocate memory."
+  - log: "RuntimeError: Allocation on device 0 would exceed allowed memory. (out of memory)"
 near_misses:
   - 'INFO 03-02 10:15:01 model_runner.py:980] CUDA graphs can take additional 1~3 GiB memory per GPU. If you are running out of memory, consider decreasing `gpu_memory_utilization`.'
   - 'Allocator (GPU_0_bfc) ran out of memory trying to allocate 2.1GiB. The caller indicates that this is not a failure, but there could be performance gains if more memory were available.'

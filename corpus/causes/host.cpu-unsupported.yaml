@@ -24,6 +24,7 @@ signatures:
     depth: 86
   - match: 'Error: .{0,80}\b(?:CPU|(?<!image )(?<!video )(?<!audio )(?<!This )processor) (?:does not|doesn.t) support|Missing required CPU features'
     depth: 66
+  - match: 'bad CPU type in executable'
 remedy: |
   {% if problem == 'architecture' -%}
   Build the image for the node's architecture. An image built on an Apple laptop is arm64 by default.
@@ -55,6 +56,7 @@ examples:
   - log: 'Fatal glibc error: CPU does not support x86-64-v2'
   - log: '[10:02:11] INFO: Service exited with code 256 (by signal 4)'
   - log: 'RuntimeError: This CPU does not support AVX2'
+  - log: "zsh: bad CPU type in executable: ./server"
 near_misses:
   - 'RuntimeError: CUDA error: an illegal instruction was encountered'
   - 'This TensorFlow binary is optimized to use available CPU instructions in performance-critical operations.'

@@ -33,7 +33,8 @@ signatures:
     unless: 'cuda'
   # A bare SIGKILL is weak evidence: a timeout or an operator sends it too.
   - match: 'was sent SIGKILL|died with <Signals\.SIGKILL|signal:? SIGKILL|killed by signal:? Killed|\bsignal: killed'
-    unless: 'sending|escalat|grace period'
+    # Ollama says "no longer running" when it has ended the runner itself, too.
+    unless: 'sending|escalat|grace period|no longer running'
     facts: {evidence: sigkill}
     depth: 38
   - match: '\b(?:with|by|to|caught|received|got|on|fatal) signal[ :(]+9\b|Signal \(9\) received|signal:? 9 \(SIG'

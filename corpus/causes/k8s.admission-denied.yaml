@@ -26,6 +26,7 @@ signatures:
       ValidatingAdmissionPolicy '?(?P<policy>[\w.-]+)'? with binding \S+ denied request
     encloses: true
     facts: {problem: denied}
+  - match: 'securityContext\.\w+: Invalid value: .{1,40}(?:must be in the ranges|is not an allowed group)'
 details:
   - 'https://(?P<service>[\w-]+)\.(?P<service_namespace>[\w-]+)\.svc'
   - '(?P<certificate>x509:|tls: )'
@@ -77,6 +78,7 @@ examples:
   - log: 'Error creating: pods "llm-" is forbidden: unable to validate against any security context constraint: [runAsUser: Invalid value: 1000]'
   - log: "Error: deployments.apps \"llm\" is forbidden: ValidatingAdmissionPolicy 'pinned-tags' with binding 'all' denied request: tag latest is not allowed"
     facts: {policy: pinned-tags}
+  - log: "Error creating: spec.containers[0].securityContext.runAsUser: Invalid value: 1000: must be in the ranges: [1000700000, 1000709999]"
 near_misses:
   - 'Warning: would violate PodSecurity "restricted:latest": allowPrivilegeEscalation != false'
   - 'E0302 10:15:01.120000       1 dispatcher.go:214] Failed calling webhook, failing open audit.example.com: failed calling webhook "audit.example.com": context canceled'

@@ -33,6 +33,9 @@ signatures:
   - match: |-
       pull access denied for (?P<image>[\w./:@-]*\w)|manifest for \S+ not found|no matching manifest for \S+ in the manifest list|failed to resolve reference "|You have reached your (?:unauthenticated )?pull rate limit|Error response from daemon: (?:manifest unknown|unauthorized|(?:Get|Head) "?https://\S+/v2/)
     encloses: true
+  # Knative looks the image up before it makes a pod.
+  - match: '^Condition \w+ is False: ContainerMissing\b'
+    depth: 75
 details:
   - '(?:pulling|pull|unpack) image "(?P<image>[\w./:@-]+)"'
   - '(?P<refused>unauthorized|access denied|authorization failed|failed to authorize|authentication required|no basic auth|403 Forbidden)'
@@ -80,6 +83,7 @@ examples:
   - log: 'Container image "llm:dev" is not present with pull policy of Never'
   - log: "docker: Error response from daemon: pull access denied for acme/llm, repository does not exist or may require 'docker login'"
     facts: {image: acme/llm}
+  - log: "  - reason: ContainerMissing\n    status: \"False\"\n    type: Ready"
 near_misses:
   - 'Pulling: Pulling image "example.com/llm:2"'
   - "Unable to find image 'example.com/llm:2' locally"

@@ -16,6 +16,7 @@ signatures:
     facts: {backend: python}
   # The name is right, so the build lacks it.
   - match: 'unexpected platform type ''?(?P<backend>pytorch|tensorflow|onnxruntime|tensorrt)_(?:libtorch|savedmodel|graphdef|onnx|plan)\b'
+  - match: 'failed to (?:stat file|open directory) \S*/backends/(?P<backend>\w+)'
 tables:
   triton_images:
     vllm: YY.MM-vllm-python-py3
@@ -52,6 +53,7 @@ examples:
   - log: "E0302 10:15:01.000100 1 model_lifecycle.cc:642] failed to load 'ranker' version 1: Not found: triton_python_backend_stub is not found. Searched paths: /opt/tritonserver/backends/python and /models/ranker"
     facts: {backend: python}
   - log: "E0302 10:00:00.120000 1 model_repository_manager.cc:1519] unexpected platform type onnxruntime_onnx for ocr"
+  - log: "E0302 10:15:01.100000 1 model_lifecycle.cc:654] failed to load 'm' version 1: Internal: failed to stat file /opt/tritonserver/backends/onnxruntime"
 near_misses:
   - 'I0302 10:15:01.000100 1 backend_model.cc:503] Adding default backend config setting: default-max-batch-size,4'
   - "E0302 10:15:01.000100 1 model_lifecycle.cc:642] failed to load 'ner' version 1: Unavailable: unable to find '/models/ner/1/model.onnx' for model instance 'ner'"

@@ -51,6 +51,8 @@ signatures:
     unless: 'grpc'
   - match: 'Downloaded model files are still corrupted for'
   - match: 'pickle exhausted before end of frame'
+  - match: 'Input is not in the \.gz format|not an sstable \(bad magic number\)'
+    depth: 74
 details:
   - '(?:Load model from|could not parse ModelProto from) (?P<path>[\w./@+=-]*\w)'
 remedy: |
@@ -122,6 +124,7 @@ examples:
   - log: 'safetensors_rust.SafetensorError: InvalidOffset'
   - log: "RuntimeError: Downloaded model files are still corrupted for acme/chat-8b after 3 attempts."
   - log: "_pickle.UnpicklingError: pickle exhausted before end of frame"
+  - log: "java.io.IOException: Input is not in the .gz format"
 near_misses:
   - '_pickle.UnpicklingError: Weights only load failed. WeightsUnpickler error: Unsupported global: GLOBAL models.Net was not an allowed global by default.'
   - 'json.decoder.JSONDecodeError: Expecting value: line 1 column 1 (char 0)'

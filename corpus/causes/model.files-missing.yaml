@@ -82,6 +82,8 @@ signatures:
   - match: 'unable to parse (?P<path>[^\s{]+) as a URL or as a local path'
   - match: 'no Models with name .(?P<model>[\w.-]+). exist in BentoML store|Model .[\w.:-]+. is not found in BentoML store'
     facts: {kind: bento}
+  - match: '^Repository Not Found for url'
+    depth: 48
 details:
   - 'Load model from (?P<path>\S+) failed'
   - "failed to open GGUF file '(?P<path>[^']+)'"
@@ -152,6 +154,7 @@ examples:
     facts: {kind: storage, path: /mnt/pvc/ranker}
   - log: "ValueError: unable to parse /tmp/models/ab12/config.json as a URL or as a local path"
   - log: "bentoml.exceptions.NotFound: no Models with name 'scorer' exist in BentoML store /srv/bentoml/models"
+  - log: "Repository Not Found for url: https://huggingface.co/api/models/acme/tiny"
 near_misses:
   - "FileNotFoundError: [Errno 2] No such file or directory: 'nvidia-smi'"
   - "FileNotFoundError: [Errno 2] No such file or directory: '/proc/412/stat'"

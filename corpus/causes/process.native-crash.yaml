@@ -75,6 +75,9 @@ signatures:
     depth: 33
   - match: 'terminated: signal: (?:aborted|abort trap|trace/BPT trap)|terminated: error:fault\b'
     depth: 27
+  # The outermost frame of a native stack whose signal was not pasted
+  - match: '/libc\.so\.6\(__libc_start_main\+0x\w+\) ?\[0x'
+    depth: 12
 remedy: |
   Find the library that crashes. Set this, let it fail again, and read the top frame in {{ '`' ~ here.logs ~ '`' if here.logs else 'its standard error' }}:
 
@@ -107,6 +110,7 @@ examples:
   - log: "Error: llama runner process has terminated: exit status 0xc0000005"
   - log: "rip    0x7f10a2\nrflags 0x246\ncs     0x33"
   - log: "Error: llama runner process has terminated: signal: abort trap"
+  - log: "/app/libengine.so(decode+0xc)[0x7f0000001000]\n/lib/x86_64-linux-gnu/libc.so.6(__libc_start_main+0x80)[0x7f0000002000]"
 near_misses:
   - 'Signal (15) received.'
   - '(3) The worker is crashed unexpectedly due to SIGSEGV or other unexpected errors.'

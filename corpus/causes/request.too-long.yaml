@@ -41,7 +41,7 @@ signatures:
   - match: '^truncating input prompt'
     facts: {server: ollama}
     any_level: true
-  - match: 'input (?:\((?P<tokens>\d+) tokens\) )?is too large to process\. increase the physical batch size(?: \(current batch size: (?P<limit>\d+))?'
+  - match: 'input (?:\((?P<tokens>\d+) tokens\) )?is too large to process\.(?: increase the physical batch size \(current batch size: (?P<limit>\d+))?'
 details:
   - 'you requested (?P<tokens>\d+) tokens'
   - 'request has (?P<tokens>\d+) input tokens'

@@ -11,7 +11,7 @@ signatures:
   - match: 'Model archive file for model :?(?P<model>[^\s,]+), version \S+ not found in model store'
   - match: 'Error while retrieving snapshot details'
     depth: 50
-  - match: 'NullPointerException|JsonSyntaxException|MalformedJsonException'
+  - match: 'NullPointerException|java\.lang\.AssertionError|JsonSyntaxException|MalformedJsonException'
     with: 'SnapshotManager\.(?:restore|validate|initModels)|SnapshotSerializer\.getSnapshot'
     depth: 60
 details:

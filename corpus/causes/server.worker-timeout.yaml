@@ -51,6 +51,8 @@ signatures:
   - match: '^Backend worker did not receive connection in: '
     any_level: true
     depth: 32
+  - match: 'Timed out waiting for runner to be ready'
+    any_level: true
 tables:
   settings:
     ollama: "Ollama: the caller's own timeout, which ended the request. `ollama ps` shows whether the model runs on the CPU, and `ollama stop MODEL` ends a stuck runner."
@@ -105,6 +107,7 @@ examples:
   - log: '[GIN] 2025/03/02 - 10:15:01 | 500 |          2m0s |       10.0.0.7 | POST     "/api/chat"'
     facts: {server: ollama}
   - log: "2026-03-02T10:15:01,100 [INFO ] W-9000-m_1.0-stdout MODEL_LOG - Backend worker did not receive connection in: 30"
+  - log: "[WARNING] [api_server:1] Timed out waiting for runner to be ready"
 near_misses:
   - '[GIN] 2025/03/02 - 10:15:01 | 500 |         1m32s |       10.0.0.7 | POST     "/api/chat"'
   - "2025-03-02T10:15:01,100 [DEBUG] W-9000-vision_1.0 org.pytorch.serve.wlm.WorkerThread - Backend worker monitoring thread interrupted or backend worker process died., responseTimeout:120sec"

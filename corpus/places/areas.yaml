@@ -227,6 +227,8 @@ areas:
   model-load:
     # What the Python backend passes on is the model's own code.
     - {cause: unknown, says: '(?-i:\b[A-Z]\w*(?:Error|Exception))\b'}
+    - {cause: server.worker-timeout, says: 'timed out'}
+    - {cause: model.files-corrupt, says: 'could not be parsed', unless: 'config'}
     - &not-now {cause: request.not-allowed, says: 'not allowed if|already (?:been )?registered|conflicting mapping|is currently (?:un)?loading|not been served|polling is disabled|load / unload|server does not support'}
     - &no-memory {cause: host.out-of-memory, says: '<no-memory>|add pinned memory', unless: '<gpu>|shared.memory'}
     - {cause: gpu.out-of-memory, says: 'memory limit set for'}
@@ -268,6 +270,7 @@ areas:
   # TF Serving
   servable-load:
     - {cause: server.bad-arguments, says: 'batch', about: 'invalid.argument|failed.precondition', facts: *refused}
+    - {cause: model.files-missing, says: 'fail\w+: not.found: ', unless: 'registered|\bkey\b|\bop\b'}
     - {cause: model.files-corrupt, says: 'data.loss|out.of.range: read less'}
     - {cause: model.unsupported, says: 'unimplemented|not registered', unless: 'scheme'}
     - {cause: server.bad-arguments, says: 'file system scheme', facts: *refused}
@@ -341,9 +344,9 @@ anywhere:
   - {cause: deps.module-missing, says: '^(?:Import|ModuleNotFound)Error: .{0,80}(?:is required|requires|not available)|\b(?:flash.?(?:attn|infer)|deep.?(?:gemm|ep)|xformers|bitsandbytes|aiter|nixl|lmcache|mooncake)\S* (?:\w+ ){0,3}not (?:available|found)', unless: '\bversion'}
   - {cause: model.code-untrusted, says: '(?:set|pass|use|add|requires?|enable)\b.{0,30}trust.remote.code'}
   - {cause: server.port-in-use, says: '\bport\b.{0,40}(?:not available|occupied|in use|is used by)|(?:<failed>) (?:to )?bind (?:to )?(?:\S+ ){0,2}(?:port|address|socket)'}
-  - {cause: deps.shared-library-missing, says: '(?:<failed>) (?:to )?(?:load|find|open|locate) (?:\S+ ){0,3}(?:library\b|\S+\.(?:so|dll|dylib)\b)'}
+  - {cause: deps.shared-library-missing, says: '(?:<failed>) (?:to )?(?:load|find|open|locate) (?:\S+ ){0,3}(?:library\b|\S+\.(?:so|dll|dylib)\b)|\w\.(?:so[.\d]*|dll|dylib)\W? (?:was )?not found'}
   - {cause: model.adapter-invalid, about: '\blora\b|\bpeft\b', says: '(?:<failed>) (?:to )?(?:load|add|appl)|load\w* .{0,200}failed|mismatch|invalid (?:lora|adapter|rank)', unless: '<option>|<absent>'}
-  - {cause: model.parallelism-invalid, about: '<parallel>', says: 'divi[sd]|multiple of|(?:must|should) (?:be )?(?:equal|match)|(?:larger|greater|more) than|exceeds'}
+  - {cause: model.parallelism-invalid, about: '<parallel>', says: 'divi[sd]|multiple of|(?:must|should) (?:be )?(?:equal|match)|(?:larger|greater|more) than|at least as|exceeds'}
   - {cause: request.too-long, says: '(?:prompt|input|request|sequence|tokens).{0,60}(?:exceed|longer than|too (?:long|large) for).{0,40}(?:context|max\w*.(?:model|seq|input)\w*.len|token limit)'}
   - {cause: request.model-not-found, about: '\b404\b|NotFoundError: Error code', says: '\bmodel (?:\S+ )?(?:is |was )?(?:not found|does not exist)', unless: 'https?://'}
   - {cause: network.connection-failed, says: '(?:ollama|\bray) (?:server|instance|cluster) (?:is )?not (?:respond|running)|any running ray instance|download.{0,60}\s.{0,120}(?:timed out|connection (?:reset|closed))'}
@@ -354,15 +357,16 @@ anywhere:
   - {cause: code.tensor-mismatch, about: 'while running \S+ node|onnxruntime', says: 'cannot be reshaped|(?:shape|dimension)s? mismatch|broadcast|mismatched dimension'}
   - {cause: request.not-allowed, says: 'model (?:does not|doesn.t) support (?:audio|vision|image|multimodal|tool)'}
   - {cause: request.not-allowed, about: '<option>', says: '"code": ?[45]\d\d|server does not support|Error code: 4\d\d|\bparam(?:eter)? requires'}
-  - {cause: server.bad-arguments, says: '(?:<option>).{0,120}(?:<rejected>)|(?:<rejected>|please (?:set|use|specify|pass)).{0,120}(?:<option>)|\bNIM_\w+.{0,100}not found', unless: '--help|\b(?:pip|nvcc|gcc|git|docker)\b|Command ', facts: *refused}
+  - {cause: server.bad-arguments, says: '(?:<option>).{0,120}(?:<rejected>)|missing (?:argument|option|flag)\W{1,3}<option>|(?:<rejected>|please (?:set|use|specify|pass)).{0,120}(?:<option>)|\bNIM_\w+.{0,100}not found', unless: '--help|\b(?:pip|nvcc|gcc|git|docker)\b|Command ', facts: *refused}
   - {cause: model.weights-mismatch, about: '(?<![/\w.-])(?:checkpoint|state.dict|weights?)\b(?![ _-](?:file|path|dir))|\w\.weight\b', says: '(?:shape|size|dimension)s? (?:mismatch|do(?:es)? not match)|mismatch\w* (?:shape|size)|(?:wrong|unexpected|incorrect) (?:shape|tensor|key|weight)|\b(?:tensor|key|weight|parameter) \S*\w\.\w\S* (?:is |was )?(?:<absent>)|missing (?:tensor|key|weight)'}
   - {cause: model.config-invalid, about: 'config\.(?:json|pbtxt)|model.settings\.json|model config', says: '(?:missing|no|unknown|invalid) (?:\S+ )?(?:key|field|attribute|value|type)\b|(?:<failed>) (?:to )?parse|malformed', facts: {kind: json}}
   - {cause: model.unsupported, says: 'key not found in model'}
   - {cause: model.files-corrupt, about: '<model-file>', says: 'corrupt|truncated|checksum|\bmagic\b|malformed|not in GGUF format|(?:invalid|not a valid) (?:\S+ ){0,2}(?:file|header|format|gguf)|(?:<failed>) (?:to )?(?:parse|decode)|unexpected (?:EOF|end of)'}
   - {cause: model.files-missing, about: '<model-file>', says: 'not (?:be )?found|(?:not|n.t) exist|no such file|(?:<failed>) (?:to )?(?:find|locate|open|stat)\b|\bis missing|not a directory|\bno (?:\S+ ){1,4}found|invalid fd|bad file descriptor', unless: 'permission|denied|\b(?:key|field|attribute|module|command)\b'}
-  - {cause: model.files-missing, says: '\b(?:models?|bentos?)\b.{0,200}(?:not found|exists?) in (?:the )?(?:\w+ )?(?:store|registry|repository|cache)|download.{0,40}(?:model|weights|artifacts)[\s\S]{0,200}\b404\b'}
+  - {cause: model.files-missing, says: '\b(?:models?|bentos?)\b.{0,200}(?:not found|exists?) in (?:the )?(?:\w+ )?(?:store|registry|repository|cache)|not found in the (?:ollama|model) registry|get_repo_\w+: .*\b404\b|download.{0,40}(?:model|weights|artifacts)[\s\S]{0,200}\b404\b'}
   - {cause: request.input-invalid, says: 'BadRequestError|UnprocessableEntityError|invalid_request_error|TemplateError: |JSON parse error', unless: '<gpu>|<model-file>', facts: *parameter}
   - {cause: request.input-invalid, says: '(?:invalid|malformed|missing|failed to parse|error parsing|unsupported) (?:\S+ ){0,2}(?:<request-part>)', about: '"code": ?[45]\d\d|\bsrv\b|chat|completion|grammar|\btool', facts: *parameter}
+  - {cause: request.input-invalid, raises: '|ValueError', says: '^(?:\w+: )?input (?:data|tensor|shape|text|array)s? (?:must|should)', facts: *parameter}
   - {cause: server.worker-timeout, says: '(?:timed? ?out|deadline exceeded).{0,30}waiting for (?:\S+ ){0,2}(?:runner|llama-server|worker|engine|shard|replica|scheduler)|\b(?:runner|worker|engine|shard|replica)s? (?:\S+ ){0,3}(?:timed out|did not (?:start|respond) (?:with)?in)'}
   - {cause: network.connection-failed, says: '(?:<failed>) (?:to )?(?:connect to|reach) (?:the )?(?:\S+ )?(?:nats|etcd|redis|ollama|server|https?://|[\w.-]+:\d{2,5})|check etcd server'}
   - {cause: access.http-denied, says: 'unauthorized: authentication required|invalid api.key'}

@@ -103,7 +103,7 @@ programs:
       model-pull: 'pull model manifest: '
   tfserving:
     reported_as:
-      servable-load: 'Loading servable: .* failed: |servable\(s\) did not become available|FileSystemStoragePathSource encountered'
+      servable-load: 'Loading servable: .* failed: |Servable: .* load failure: |servable\(s\) did not become available|FileSystemStoragePathSource encountered'
   tei:
     reported_as:
       backend-start: 'Could not start (?:\w+ )?backend: '

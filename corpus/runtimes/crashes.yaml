@@ -20,6 +20,7 @@ symptoms:
   - {match: '^spawnerr: ', fatal: true}
   # systemd, supervisord and compose. 130 and 143 are a stop that was asked for.
   - {match: 'Main process exited, code=exited, status=(?!(?:0|130|143)\b)\d+', fatal: true}
+  - {match: '^\s*Main PID: \d+ \(code=exited, status=(?!(?:0|130|143)\b)\d+', fatal: true}
   - {match: '^exited: \S+ \((?:exit status (?!(?:0|130|143)\b)\d+|terminated by SIG(?!TERM|INT)\w+(?: \(core dumped\))?); not expected\)', cue: '; not expected', fatal: true}
   - {match: '^gave up: \S+ entered FATAL state', fatal: true}
   - {match: '^[\w.-]+ exited with code (?!(?:0|130|143)\b)\d+(?: \(restarting\))?$', fatal: true}

@@ -5,10 +5,12 @@ cues:
   - '\b[EF]\d{4} \d\d:'
   - '\[[EFC][\] ]|: [EF] \w|\[[EF]:|\[E\d{3,4} '
   - 'level\\?":\s?[56]0'
+  - '"code": ?([45]\d\d|1[0-6]|[2-9])\b'
   - '\sat [\w$]+\.[\w$.<>]+\('
   - '\.py:\d+: \w*Warning: '
+  - 'OP_REQUIRES failed'
 prefixes:
-  - match: '\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|\d\d/\d\d/\d\d(?:\d\d)?[ -]|[A-Z][a-z]{2} \d\d?, \d{4} @ )?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d| UTC| [AP]M)?\]?(?: [-|] |:? |\t|$)'
+  - match: '\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|\d\d/\d\d/\d\d(?:\d\d)?[ -]|[A-Z][a-z]{2} \d\d?, \d{4} @ )?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d| UTC| [AP]M)?\]?(?: [-|] | +(?=(?:DEBUG|INFO|WARNING|ERROR) )|:? |\t|$)'
   # klog and glog
   - match: '(?P<level>[IWEF])\d{4}(?:\d{4})? \d\d:\d\d:\d\d\.\d+ +\d+ (?P<voice>\S+:\d+)\](?: |$)'
   # Python's default format
@@ -21,6 +23,8 @@ prefixes:
   - match: '\[(?P<level>[DIWEC]) \d{6} \d\d:\d\d:\d\d(?:\.\d+)? (?P<voice>\S+)\] '
   # TensorFlow
   - match: '(?P<level>[IWEF]) (?P<voice>\S+\.(?:cc|h):\d+)\] '
+  # It only warns of an operation that failed, and leaves the error to whoever ran it.
+  - {match: 'OP_REQUIRES failed at \S+ : ', level: error}
   - match: '\[?(?P<level>TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|CRITICAL|FATAL|SEVERE) *\]?(?: *[-|] |: *| |\t|$)'
   - match: '\[(?P<level>trace|debug|info|notice|warn|warning|error|critical|fatal)\] '
   - match: ' {0,3}(?P<level>debug|info|warn|error|fatal)(?:\t| {2,})'
@@ -84,10 +88,23 @@ errors:
   - {match: ': (?:error (?:calling|getting|creating|running|loading|reading)|unable to \w+ [^:]{3,80}: )', unless: *carries_on}
   # With no level to go by, a sentence that reports a failure. Go's `log`, llama.cpp and SGLang print theirs so.
   - match: '^\W{0,4}(?:[\w./-]+(?::\d+)?: +){0,2}(?:failed to|unable to) \w+ [^:]{1,200}: \S'
-    unless: &optional 'fall(?:ing|s)? ?back|ignor|skip|retry|continu|instead|disabl|warn|optional|\bwill (?:be|use|not|try)|\busing\b|\bdefault'
+    unless: &optional 'fall(?:ing|s)? ?back|ignor|skip|retry|continu|instead|disabl|warn|optional|\bwill (?:be|use|not|try)|\busing\b|\bdefault|\. (?-i:[A-Z][a-z]+ing) '
   - match: '^\W{0,4}(?:[\w./-]+(?::\d+)?: +){0,2}(?:[\w-]+ ){1,4}failed(?:: (?!\d+\b(?:$|[,;]| [a-z]+[:=]))| for request | due to | because )\S'
     unless: *optional
   - {match: '^\W{0,4}(?:[\w./-]+(?::\d+)?: +){0,2}failed to (?:load|start|initiali[sz]e|launch|create|allocate|bind|listen)\b', unless: *optional}
+  - {match: '^(?:failed to|fail to|could not|unable to) \w+ \S', unless: *optional}
+  - {match: '^(?:[\w./-]+(?::\d+)?: +){1,2}error (?:while )?\w+ing\b.{0,200}: \S', unless: *optional}
+  - '^\W{1,6}(?-i:Error): \w'
+  - '^error="\w'
+  - {match: '\breturned error(?: code)? \d', unless: *carries_on}
+  # A status of gRPC, Triton or TensorFlow, and a client's view of an HTTP answer
+  - '^(?-i:Internal|Invalid argument|Not found|Unavailable|Data loss|Failed precondition|Resource exhausted): \w'
+  - {match: '^(?:< )?HTTP/(?:1\.[01]|2) 5\d\d\b', cue: 'HTTP/1.1 5'}
+  - {match: '^\W?5\d\d (?:Internal Server Error|Bad Gateway|Service Unavailable|Gateway Time)', unless: *carries_on}
+  - "^\\{'code': (?:[2-9]|1[0-6]|[45]\\d\\d), 'message'"
+  - '^-?(?:ba|z)?sh: \S+: cannot execute'
+  # kubectl, when the API server turns an object down
+  - '^The \w+ "[\w.-]+" is invalid: '
   - '\b(?:exiting|aborting|terminating) (?:due to|because of) .{0,60}(?:error|failure|exception)'
 complaints:
   - '\b(?:failed to|unable to|could not|couldn.t|cannot) \w|\w failed[:,.]|\btimed out\b|\bretrying\b|\bstill waiting\b|\bnot (?:ready|reachable|responding)\b'

@@ -49,7 +49,7 @@ harmless:
   - 'aggressive probe error'
 symptoms:
   # A controller that is told to stop says so at error level.
-  - {match: '(?:err="|error: |: )context canceled"?$', alone: 'no'}
+  - {match: '(?:err="|error: |: )context canceled"?$', unless: 'timed out waiting for llama', alone: 'no'}
   - {match: 'finished without leader elect', alone: 'no'}
   - {match: 'timed out waiting for (?:cache to be synced|the condition"?$)'}
   - '^Condition \w+(?: is False: | is Unknown: | is True: )'

@@ -19,6 +19,8 @@ traffic:
     - cue: 'llama-server '
       match: 'llama-server (?:terminated|completion error|process no longer running)'
 excused:
+  # It goes on without the GPU.
+  - '^cuda(?:SetDevice err: | driver library failed to get device )'
   # The client hung up.
   - '^(?:post predict|llama-server completion error|error loading llama server): .*context canceled$'
   - &hung_up '^aborting (?:completion|embedding) request due to client closing the connection'

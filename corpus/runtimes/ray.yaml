@@ -35,6 +35,8 @@ harmless:
   - '^\[state-dump\]'
   - 'Failed to establish connection to the (?:event\+)?metrics exporter agent'
 symptoms:
+  - {match: 'has been marked dead because the detector has missed too many heartbeats', fatal: true}
+  - {match: '\bReplica.{1,200} failed health check, stopping it', fatal: true}
   - {match: 'The actor died (?:because of an error raised in its creation task|unexpectedly before finishing)', fatal: true}
   - {match: 'The deployment failed to start \d+ times in a row', fatal: true}
   - {match: "Exception in [Rr]eplica.*the replica will be stopped", fatal: true}

@@ -23,6 +23,8 @@ traffic:
   working:
     - cue: 'gen throughput'
       match: 'gen throughput \(token/s\): (?!0\.00)\d'
+kills_itself:
+  - 'Received sigquit from a child proc|^SIGQUIT received\. |TokenizerManager hit an exception|^Initialization failed\. warmup error'
 symptoms:
   - {match: 'Capture cuda graph failed', fatal: true}
   - {match: '(?:Scheduler|[Tt]okenizerManager|DataParallelController|TpModelWorkerClient) hit an exception', fatal: true}

@@ -30,6 +30,7 @@ traffic:
     - cue: 'failed during generation'
       match: 'Request failed during generation: '
 symptoms:
+  - {match: 'Could not create backend', with: 'Could not start a suitable backend', fatal: true}
   - {match: 'Error: (?:ShardCannotStart|ShardFailed|WebserverFailed|DownloadError)\b', fatal: true}
   - {match: 'Shard \d+ (?:failed to start|crashed)', fatal: true}
   - {match: 'Webserver Crashed', fatal: true}
@@ -42,4 +43,4 @@ fatal:
 harmless:
   - 'Could not start ORT backend'
 relays:
-  - {match: 'Could not download `[^`]+`: (?=request error)'}
+  - {match: 'Could not download `[^`]+`: (?=request error)', unless: '404 Not Found.*onnx'}

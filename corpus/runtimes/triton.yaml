@@ -44,6 +44,7 @@ symptoms:
   - {match: "ensemble '?[\\w.-]+'? (?:depends on|contains models that are not available)", fatal: true}
   - {match: 'failed to stop server: Internal - Exit timeout expired'}
   - {match: 'failed to poll from model repository'}
+  - {match: "^failed to load '(?P<model>[^']+)'$", fatal: true}
   - {match: 'failed to start (?:GRPC|HTTP|Metrics) service', fatal: true}
   - {match: 'Failed to finalize CUDA memory manager', alone: 'no'}
 models:

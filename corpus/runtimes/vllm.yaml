@@ -51,7 +51,10 @@ harmless:
   - 'Cannot use FA version \d'
 relays:
   - {match: "Worker failed with error '", echo: true, fatal: true}
+kills_itself:
+  - &fatal_signal 'got fatal signal from worker processes'
 symptoms:
+  - {match: *fatal_signal, fatal: true}
   - {match: 'Engine core initialization failed', fatal: true}
   - {match: 'Engine process failed to start', fatal: true}
   - {match: '^EngineCore (?:failed to start|encountered a fatal error)', fatal: true}
@@ -70,5 +73,7 @@ symptoms:
   - {match: '^RuntimeError: Executor failed\.', fatal: true}
   - {match: '^RuntimeError: cancelled$', with: 'shm_broadcast\.py', fatal: true}
 excused:
+  # vLLM's clients and tools say it too, and need no GPU.
+  - '^No platform detected, vLLM is running on UnspecifiedPlatform'
   # It asks the hub only for the weights' data type, and does without.
   - '^Error retrieving safetensors: '

@@ -96,13 +96,18 @@ def _entries(rows: Iterable[Row], near: int) -> Iterator[_Entry]:
 def _entry(row: Row, near: int) -> _Entry:
     named = {_plain_name(name): value for name, value in row.fields.items()}
     key = next((key for key in _MESSAGE_FIELDS if named.get(key) not in (None, "")), None)
-    if key in _OWN_MESSAGE_FIELDS and not named.keys().isdisjoint(_LEVEL_FIELDS + _ERROR_FIELDS):
+    if key in _OWN_MESSAGE_FIELDS and _says_how_it_went(named):
         message: object = _own_record(row.fields, key)
     else:
         message = named[key] if key else row.fields if named.keys().isdisjoint(_MESSAGE_FIELDS) else ""
     text = message if isinstance(message, str) else json.dumps(message, ensure_ascii=False)
     times = (timestamps.from_value(named[key], near) for key in _TIME_FIELDS if key in named)
     return _Entry(row.number, next(filter(None, times), 0), text.removesuffix("\n"))
+
+
+def _says_how_it_went(named: Mapping[str, object]) -> bool:
+    """A server's answer has a numeric code where a logger's record has a level."""
+    return isinstance(named.get("code"), int) or not named.keys().isdisjoint(_LEVEL_FIELDS + _ERROR_FIELDS)
 
 
 def _own_record(fields: Mapping[str, object], message_field: str) -> dict[str, object]:

@@ -33,7 +33,10 @@ class _Damage(Exception):
 
 
 class JsonStream:
-    """Stops at the first text that starts no document, or at damage. `rest` then gives what was not read."""
+    """Stops at the first text that starts no document, or at damage. `rest` then gives what was not read.
+
+    A log of records may end in the middle of one, as any log may. That is no damage: `rest` begins with that record.
+    """
 
     def __init__(self, reads: Iterator[bytes]) -> None:
         self.damage = ""
@@ -43,17 +46,25 @@ class JsonStream:
         self._at = 0
         self._lines_dropped = 0
         self._last_size = 0
+        self._record_start: int | None = None
 
     @property
     def line(self) -> int:
         return self._lines_dropped + self._text.count("\n", 0, self._at) + 1
 
     def items(self) -> Iterator[Item]:
+        follows_a_record = False
         try:
             while self._starts_a_document():
-                yield from self._list({}) if self._next() == "[" else self._object(1)
+                self._record_start = self._at if follows_a_record else None
+                for item in self._list({}) if self._next() == "[" else self._object(1):
+                    self._record_start, follows_a_record = None, item.envelope is None
+                    yield item
         except _Damage as damage:
-            self.damage = f"the JSON is damaged or cut short at line {self.line:,}: {damage}"
+            if self._record_start is None:
+                self.damage = f"the JSON is damaged or cut short at line {self.line:,}: {damage}"
+            else:
+                self._at = self._record_start
 
     def rest(self) -> Iterator[bytes]:
         return chain([self._text[self._at :].encode() + self._utf8.getstate()[0]], self._reads)
@@ -134,8 +145,10 @@ class JsonStream:
     def _read_more(self) -> bool:
         if (data := next(self._reads, None)) is None:
             return False
-        self._lines_dropped = self.line - 1
-        self._text, self._at = self._text[self._at :] + self._utf8.decode(data), 0
+        if self._record_start is None:
+            self._lines_dropped = self.line - 1
+            self._text, self._at = self._text[self._at :], 0
+        self._text += self._utf8.decode(data)
         return True
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import IO
@@ -22,6 +23,7 @@ _BINARY_MAGIC = {
     b"\xff\xd8\xff": "an image",
     b"\x7fELF": "a program",
 }
+_HOLE = re.compile(rb"(?<![^\n])\0+")
 _CONTROL_BYTES = bytes(set(range(1, 32)) - set(b"\t\n\r\x0c\x1b\x08\x07"))
 _SNIFF_BYTES = 8192
 
@@ -77,8 +79,8 @@ def _refuse_binary(start: bytes) -> None:
             raise NotText(f"this is not a text log: it is {kind}")
     if start[257:262] == b"ustar":
         raise NotText("this is not a text log: it is a tar archive; unpack it first")
-    # A log that was truncated in place starts with a run of NULs.
-    text = start.lstrip(b"\0")
+    # A log that was truncated in place has one run of NULs: at its start, or after another writer's lines.
+    text = _HOLE.sub(b"", start, count=1)
     odd = len(text) - len(text.translate(None, _CONTROL_BYTES + b"\0"))
     if odd > 4 + len(text) // 20:
         raise NotText("this is not a text log: it holds binary data")

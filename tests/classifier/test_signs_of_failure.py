@@ -15,6 +15,7 @@ BAR = "Batches:  29%|##        | 29/100 [00:14<00:09,  2.01it/s]"
 @pytest.mark.parametrize(
     ("error", "information", "runtime"),
     [
+        ("(pid=7) 2026-03-02 10:00:00,123     ERROR ", "(pid=7) 2026-03-02 10:00:00,123     INFO ", "ray"),
         ("[2026-03-02 10:00:00,123 E 88 88] (raylet) a.cc:84: ", "[2026-03-02 10:00:00,123 I 88 88] a.cc:84: ", "ray"),
         ("ERROR 2026-03-02 10:00:00,123 controller 55 -- ", "INFO 2026-03-02 10:00:00,123 proxy 10.0.0.4 -- ", "ray"),
         ("2026-03-02T10:00:00Z E 1 server.cc:641] ", "2026-03-02T10:00:00Z I 1 server.cc:641] ", "triton"),
@@ -40,6 +41,13 @@ def test_a_loggers_level_and_runtime_are_read(error, information, runtime):
         "[2026-03-02 10:00:00 TP0] Failed to load the widget",
         "2026/03/02 10:00:00 failed to open the widget: bad magic",
         "2026/03/02 10:00:00 routes.go:120: widget load failed: bad magic",
+        "2026/03/02 10:00:00 runner.go:386: error starting the widget: bad magic",
+        "Could not unload the widget, which is in use",
+        "⠋   Error: the widget broke",
+        "Internal: the widget broke",
+        "< HTTP/1.1 502 Bad Gateway",
+        "{'code': 13, 'message': 'the widget broke'}",
+        'The Pod "widget-0" is invalid: spec.widgets: Required value',
         "llama_init_from_model: failed to initialize the context: no widget",
     ],
 )
@@ -52,6 +60,13 @@ def test_a_sentence_that_reports_a_failure_needs_no_level(line):
     [
         "Failed to load the fast widget, falling back to the slow one",
         "2026/03/02 10:00:00 unable to read widget.toml: using the defaults",
+        "Could not find the widget's class. Loading one by its name.",
+        "< HTTP/1.1 200 OK",
+        '{"id": 7, "error": null}',
+        '{"id": 7, "error": "none"}',
+        '{"code": 200, "message": "the widget is well"}',
+        "ERROR 03-02 10:00:00 [core.py:708]     ^^^^^^^^^^",
+        "ERROR 03-02 10:00:00 [cor",
         "Requests failed: 0",
         "llm-1 exited with code 0",
         "Mar 02 10:00:00 node-1 systemd[1]: llm.service: Main process exited, code=exited, status=143/n/a",
@@ -165,3 +180,52 @@ def test_a_deployments_table_of_conditions_is_read():
     table = "Conditions:\n  Type           Status  Reason\n  Progressing    {}   {}\n"
     assert causes(table.format("True", "NewReplicaSetAvailable")) == []
     assert len(scan(table.format("False", "ProgressDeadlineExceeded"))) == 1
+
+
+@pytest.mark.parametrize("indent", [None, 2, "\t"])
+@pytest.mark.parametrize("before", ["", "Calling the widget\n"])
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"error": BROKE},
+        {"code": 500, "message": BROKE},
+        {"code": 13, "message": BROKE},
+        {"level": "error", "ts": 1772445600, "msg": "Reconciling", "error": BROKE},
+    ],
+)
+def test_an_error_in_json_is_one_failure_however_it_is_printed(record, before, indent):
+    (incident,) = scan(before + json.dumps(record, indent=indent))
+    assert (incident.title.endswith(BROKE), incident.count) == (True, 1)
+
+
+@pytest.mark.parametrize("before", ["", "Calling the widget\n"])
+def test_an_indented_record_that_was_cut_keeps_its_cause(before):
+    refusal = 'admission webhook "widgets.example" denied the request'
+    records = [{"level": "info", "msg": "Reconciling"}, {"level": "error", "error": refusal, "stack": "x" * 99}]
+    text = "\n".join(json.dumps(record, indent=4) for record in records)
+    assert causes(before + text[:-50]) == ["k8s.admission-denied"]
+
+
+def test_a_cut_traceback_shows_what_announced_it_and_its_last_code():
+    lines = traceback("ValueError: odd").splitlines()[:-1]
+    (incident,) = scan("\n".join(["ERROR:    Exception in ASGI application", *lines]))
+    assert "Exception in ASGI application" in evidence(incident)
+    assert lines[-1].strip() in evidence(incident)
+
+
+@pytest.mark.parametrize(
+    ("announcement", "cause"),
+    [
+        ("[2026-03-02 10:00:01] Received sigquit from a child process. It usually means the child failed.", "unknown"),
+        ("CRITICAL 03-02 10:00:01 [core_client.py:269] Got fatal signal from worker processes, stopping.", "unknown"),
+        ("Tidying up", "host.out-of-memory"),
+    ],
+)
+def test_a_server_that_kills_itself_after_a_failure_did_not_run_out_of_memory(announcement, cause):
+    assert causes(f"{traceback('ValueError: odd', at_start=True)}{announcement}\nKilled\n") == [cause]
+
+
+def test_a_pasted_table_of_crashing_pods_comes_after_a_warning_that_may_say_why():
+    table = "NAME  READY  STATUS  RESTARTS  AGE\nllm-0   0/1   CrashLoopBackOff   7 (40s ago)   16m\n"
+    assert causes(f"{table}Error: missing argument --widgets\n") == ["server.bad-arguments", "k8s.crash-loop"]
+    assert causes(f"{table}Error: {BROKE}\n") == ["k8s.crash-loop", "unknown"]

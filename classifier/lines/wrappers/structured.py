@@ -11,7 +11,7 @@ from classifier.lines.wrappers import access
 
 _MESSAGE_KEYS = ("log", "message", "msg", "textPayload", "event", "text", "body", "MESSAGE", "@message")
 _LEVEL_KEYS = ("level", "levelname", "severity", "log.level", "lvl", "loglevel", "log_level", "severity_text")
-_ERROR_KEYS = ("error", "err", "error.message", "exception.message", "reason", "detail")
+_ERROR_KEYS = ("error", "err", "error.message", "exception.message", "reason", "detail", "string")
 _STACK_KEYS = (
     *("exc_info", "exc_text", "exception", "traceback", "stack_trace", "stacktrace", "stack"),
     *("exception.stacktrace", "error.stack_trace"),
@@ -20,6 +20,11 @@ _NESTING_KEYS = ("fields", "jsonPayload", "record", "httpRequest", "req", "res")
 _STATUS_KEYS = ("status", "status_code", "statusCode", "response_code")
 _METHOD_KEYS = ("method", "request_method", "http_method", "requestMethod")
 _PATH_KEYS = ("path", "uri", "request_uri", "route", "url", "requestUrl")
+KEYS_OF_A_FAILURE = frozenset((*_MESSAGE_KEYS, *_LEVEL_KEYS, *_ERROR_KEYS, *_STACK_KEYS, "code", "type"))
+LONGEST_FIELD = 8000
+_EXCEPTION_NAME = re.compile(r"[A-Z]\w{1,80}(?:Error|Exception)")
+_NO_ERROR = ("none", "null", "nil", "false", "0")
+_GRPC_FAILURES = range(2, 17)
 _LOGFMT_START = re.compile(r"(?:[\w.]+=(?:\"[^\"]*\"|\S*) ){0,3}(?:level|lvl)=\"?\w+\"? ")
 _LOGFMT_PAIR = re.compile(r"(?<![\w.])([\w.]++)=(?:\"((?:[^\"\\]|\\.)*+)\"?|(\S*))")
 _LEVEL_IN_BROKEN_JSON = re.compile(r'"(?:level|levelname|severity)": ?"(\w+)"')
@@ -41,12 +46,23 @@ def unwrap_record(line: Line) -> bool:
             return False
     else:
         record = {key: quoted or bare for key, quoted, bare in _LOGFMT_PAIR.findall(text)}
+    return read_record(record, line)
+
+
+def is_failure(record: dict[str, Any]) -> bool:
+    return _level_of(record) == ERROR
+
+
+def read_record(record: dict[str, Any], line: Line) -> bool:
+    """Gives the line the record's level and message, and says whether it has one."""
     for key in _NESTING_KEYS:
         if isinstance(record.get(key), dict):
             record = record | record[key]
-    if level := _level(next((record[key] for key in _LEVEL_KEYS if key in record), None)):
+    if level := _level_of(record):
         line.level, line.begins = level, True
     message = next((record[key] for key in _MESSAGE_KEYS if isinstance(record.get(key), str)), None)
+    if message and _EXCEPTION_NAME.fullmatch(str(record.get("type"))):
+        message = f"{record['type']}: {message}"
     errors = [_as_text(record[key]) for key in _ERROR_KEYS if record.get(key)]
     stacks = [_as_text(record[key]) for key in _STACK_KEYS if record.get(key)]
     if not errors and not stacks and line.level != ERROR:
@@ -67,6 +83,20 @@ def _failed_request(record: dict[str, Any]) -> str | None:
         for keys in (_STATUS_KEYS, _METHOD_KEYS, _PATH_KEYS)
     )
     return access.in_words(method, path, status) if method and path and len(status) == 3 and status[0] == "5" else None
+
+
+def _level_of(record: dict[str, Any]) -> int:
+    named = next((record[key] for key in _LEVEL_KEYS if key in record), None)
+    return ERROR if named is None and _is_error_answer(record) else _level(named)
+
+
+def _is_error_answer(record: dict[str, Any]) -> bool:
+    """A client prints the body of a failed call as it came: an `error`, or a message with HTTP's or gRPC's code."""
+    code = record.get("code")
+    has_failed = isinstance(code, int) and (code in _GRPC_FAILURES or 400 <= code < 600)
+    error = record.get("error")
+    has_error = bool(error) and isinstance(error, str | dict) and str(error).lower() not in _NO_ERROR
+    return has_error or (has_failed and "message" in record)
 
 
 def _level(value: object) -> int:

@@ -90,6 +90,12 @@ def test_a_compact_export_that_is_longer_than_any_line_is_read_to_its_end():
     assert chunks[-1].text.endswith(b"\nCUDA out of memory\n")
 
 
+def test_a_log_of_indented_records_may_end_in_the_middle_of_one():
+    last = '{\n  "level": "error",\n  "message": "sec'
+    text = b"".join(chunk.text for chunk in read(json.dumps({"message": "first"}, indent=2) + f"\n{last}"))
+    assert text.decode() == f"first\n{last}\n"
+
+
 def test_an_export_that_is_cut_short_gives_what_it_has_and_then_says_so():
     chunks = read(json.dumps([{"log": "first"}, {"log": "second"}])[:-6])
     assert [next(chunks).text, next(chunks).text] == [b"first\n", b'{"log": "sec\n']

@@ -41,6 +41,7 @@ FORMS = {
     "UTF-32 with no BOM": lambda text: text.encode("utf-32-be"),
     "stray bytes": lambda text: b"caf\xe9 \xff\n" + text.encode(),
     "a stray NUL": lambda text: b"\0hello\n" + text.encode(),
+    "truncated by a second writer": lambda text: b"hello\n" + b"\0" * 5000 + b"\n" + text.encode(),
     "truncated in place": lambda text: b"\0" * 5000 + b"\n" + text.encode(),
     "gzip in two members": lambda text: gzip.compress(text.encode()[:99]) + gzip.compress(text.encode()[99:]),
     "colours": lambda text: prefixed("\x1b[1;31m", text).replace("\n", "\x1b[0m\n").encode(),
