@@ -63,6 +63,8 @@ class Failure(Struct):
             self.model = self.model or other.model
             self.fatal |= other.fatal
             self.standing = min(self.standing, other.standing)
+            if self.head.standing is Standing.CLUE and is_failed_request(other.depth):
+                self.standing = Standing.FAILURE  # Each alone may be harmless, but the one is the other's reason.
 
     def absorb(self, retelling: "Failure") -> None:
         first, again = self.head, retelling.head
@@ -209,7 +211,9 @@ class _Neighbourhood:
                 stop = landmark.line.index
         if stop is None:
             return False
-        before = slice(*(bisect_left(self.findings, index, key=_line_index) for index in (stop - NEAR, stop)))
+        readied = [landmark.line.index for landmark in self._landmarks_between(stop - NEAR, stop, line, ("ready",))]
+        since = max(readied, default=stop - NEAR)
+        before = slice(*(bisect_left(self.findings, index, key=_line_index) for index in (since, stop)))
         return not any(finding.fatal or _may_end_a_process(finding) for finding in self.findings[before])
 
     def _was_survived(self, deeper: Finding, finding: Finding) -> bool:

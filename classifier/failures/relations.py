@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from classifier.failures.depth import is_error_line, is_symptom, may_be_fallout, names_a_cause
+from classifier.failures.depth import is_error_line, is_failed_request, is_symptom, may_be_fallout, names_a_cause
 from classifier.failures.diagnose import Finding, Standing
 from classifier.reading.reach import REACH
 from ingest.timestamps import SECOND
@@ -17,6 +17,7 @@ class Distance(NamedTuple):
 
 ADJACENT, NEAR = 3, 40
 _SAME_BREATH = Distance(ADJACENT + 2, 2)
+_SAME_MOMENT = Distance(1, 1)
 _JUST_BEFORE = Distance(12, 10)
 
 
@@ -106,6 +107,8 @@ def _explains_symptom(deeper: Finding, symptom: Finding) -> bool:
     if not _outranks(deeper, symptom) or _cannot_have_led_to(deeper, symptom):
         return False
     if deeper.standing is Standing.CLUE:
+        if is_failed_request(symptom.depth):
+            return within(symptom, deeper, _SAME_MOMENT)
         may_have_died = symptom.fatal or symptom.message.cut_short
         return _comes_first(deeper, symptom) and may_have_died and within(symptom, deeper, _JUST_BEFORE)
     # Kubernetes goes on saying that a pod backs off, and kubectl lists that in any order.
@@ -122,6 +125,8 @@ def _outranks(one: Finding, other: Finding) -> bool:
 def _cannot_have_led_to(deeper: Finding, symptom: Finding) -> bool:
     if symptom.cause and not symptom.line.from_kubernetes and (deeper.attempt or is_client(deeper)):
         return True  # A request's failure does not explain a worker's death.
+    if deeper.excused and symptom.line.scope and not deeper.line.scope:
+        return True  # Nor does a helper process's.
     if symptom.fatal and deeper.signature and deeper.signature.until == "scheduled":
         return True  # What never ran did not crash.
     return deeper.standing is not Standing.CLUE and is_error_line(deeper.depth) and symptom.line.from_kubernetes

@@ -34,6 +34,7 @@ class Parsed(NamedTuple):
 
 
 _PYTHON_FRAME = re.compile(r'File "(?P<file>[^"]{1,400})", line (?P<line>\d{1,9})(?:, in (?P<function>\S+))?')
+_NOTEBOOK_FRAME = re.compile(r"File (?P<file>[^\s\"]{1,400}):(?P<line>\d{1,9})(?:, in (?P<function>[^\s(]+))?")
 _RICH_FRAME = re.compile(r"\s*│ (?P<file>\S+):(?P<line>\d{1,9}) in (?P<function>[^\s│]+)")
 _FRAMES_BELOW = [
     re.compile(shape)
@@ -68,7 +69,7 @@ def parse(text: str) -> Parsed:
     for pattern in _FRAMES_BELOW:
         if found := pattern.match(head):
             return Parsed("frame below", _frame(found))
-    if found := _PYTHON_FRAME.search(head) or _RICH_FRAME.match(head):
+    if found := _PYTHON_FRAME.search(head) or _RICH_FRAME.match(head) or _NOTEBOOK_FRAME.match(head):
         return Parsed("frame above", _frame(found))
     if found := _EXCEPTION.match(head):
         return Parsed("caused by" if found["caused"] else "exception", name=found["name"])

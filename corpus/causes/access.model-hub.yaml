@@ -37,6 +37,8 @@ signatures:
     depth: 78
   - match: 'model is private or gated|NGC_API_KEY.{0,40}\b(?:is not set|is invalid|is missing|is required)|requires an API key, but none was found'
     depth: 70
+  - match: '^get_repo_\w+: error: GET failed \(40[13]\)'
+    depth: 78
 details:
   - '(?:huggingface\.co|hf-mirror\.com)/(?:api/models/)?(?!docs/|settings/|api/|models\b)(?P<repo>[\w.-]+/(?!resolve/)[\w.-]*\w)'
   - '(?P<ngc>ngc\.nvidia\.com|NGC_API_KEY)'
@@ -106,6 +108,7 @@ examples:
   - log: "ERROR NGC_API_KEY is not set"
   - log: "OSError: acme/chat-8b is a gated repository. Make sure to request access at https://huggingface.co/acme/chat-8b and pass a token."
     facts: {problem: gated}
+  - log: "0.00.017.298 E get_repo_commit: error: GET failed (401): Invalid username or password."
 near_misses:
   - "requests.exceptions.HTTPError: 404 Client Error: Not Found for url: https://huggingface.co/acme/chat-8b/resolve/main/config.json"
   - "requests.exceptions.HTTPError: 429 Client Error: Too Many Requests for url: https://huggingface.co/api/models/acme/chat-8b"

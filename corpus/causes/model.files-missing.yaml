@@ -84,6 +84,8 @@ signatures:
     facts: {kind: bento}
   - match: '^Repository Not Found for url'
     depth: 48
+  - match: '^get_repo_\w+: error: GET failed \(404\)'
+    depth: 60
 details:
   - 'Load model from (?P<path>\S+) failed'
   - "failed to open GGUF file '(?P<path>[^']+)'"
@@ -155,6 +157,7 @@ examples:
   - log: "ValueError: unable to parse /tmp/models/ab12/config.json as a URL or as a local path"
   - log: "bentoml.exceptions.NotFound: no Models with name 'scorer' exist in BentoML store /srv/bentoml/models"
   - log: "Repository Not Found for url: https://huggingface.co/api/models/acme/tiny"
+  - log: "0.00.017.298 E get_repo_commit: error: GET failed (404): Repository not found"
 near_misses:
   - "FileNotFoundError: [Errno 2] No such file or directory: 'nvidia-smi'"
   - "FileNotFoundError: [Errno 2] No such file or directory: '/proc/412/stat'"

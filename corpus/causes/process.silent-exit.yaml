@@ -21,6 +21,7 @@ signatures:
   - match: '(?:Worker proc|RayWorkerProc) .{1,80} died unexpectedly|Engine core proc \S+ died unexpectedly|Worker \S+ pid \d+ died, exit code: (?!-15\b|0\b)'
     facts: {scope: worker}
   - match: 'Worker unexpectedly exits with a connection error code|The worker died unexpectedly while executing this task|A worker died or was killed while executing a task'
+    any_level: true
     facts: {scope: worker}
   - match: '\[shutdown\] MPClient: engine core exited unexpectedly'
     any_level: true

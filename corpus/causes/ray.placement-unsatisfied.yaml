@@ -8,6 +8,8 @@ docs: https://docs.ray.io/en/latest/ray-core/scheduling/placement-group.html
 signatures:
   - match: 'No available node types can fulfill (?:resource requests?|placement group requests|cluster constraint)'
     any_level: true
+  - match: 'autoscaler could not find a node type to satisfy the request'
+    any_level: true
 details:
   - '''node:(?P<node_address>[\d.]+)'''
 remedy: |
@@ -29,5 +31,6 @@ examples:
   - log: "(autoscaler +9s) Error: No available node types can fulfill resource request {'node:192.0.2.7': 0.001, 'GPU': 1.0}. Add suitable node types to this cluster to resolve this issue."
     facts: {node_address: 192.0.2.7}
   - log: "(autoscaler +12s) No available node types can fulfill resource requests {'GPU': 8.0}*1."
+  - log: "WARNING resource_demand_scheduler.py:782 -- The autoscaler could not find a node type to satisfy the request: [{'GPU': 2.0}]."
 near_misses:
   - "(autoscaler +9s) Adding 1 node(s) of type gpu-group."

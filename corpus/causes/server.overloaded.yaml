@@ -42,6 +42,10 @@ signatures:
   - match: 'Service Busy|server (?:is )?(?:too )?busy|server is overloaded|\bqueue is full|too many (?:pending|concurrent|queued) requests|BackPressureError|Max(?:imum)? (?:queue|pending requests?) (?:size )?(?:exceeded|reached)'
     depth: 60
     unless: 'span|otel|opentelemetry|telemetry|dropping (?:event|metric|log)'
+  # Ollama and BentoML answer so only when their queue is full.
+  - match: '\| 503 \|[^|]*\|[^|]*\| POST +"/api/(?:chat|generate|embed\w*)"|method=POST,path=[^)]*\) \(status=503\b'
+    any_level: true
+    depth: 9
 tables:
   settings:
     torchserve: "TorchServe: raise `minWorkers` and `batchSize` in the model's config. The queue is `job_queue_size` in `config.properties` (default 100)."
@@ -90,6 +94,7 @@ examples:
     facts: {server: vllm}
   - log: "vllm.exceptions.MaxQueuedTokensError: The engine has reached its prefill token backlog limit."
     facts: {server: vllm}
+  - log: "[GIN] 2026/03/02 - 10:15:01 | 503 |    1.2ms |       10.0.0.8 | POST     \"/api/generate\""
 near_misses:
   - '2025-03-02T10:15:01,100 [INFO ] W-9000-vision_1.0 ACCESS_LOG - /10.0.0.7:41000 "POST /predictions/vision HTTP/1.1" 503 40'
   - '2025-03-02T10:15:01,100 [INFO ] epollEventLoopGroup-3-1 ACCESS_LOG - /10.0.0.7:41000 "GET /ping HTTP/1.1" 503 0'

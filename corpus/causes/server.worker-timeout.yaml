@@ -53,6 +53,14 @@ signatures:
     depth: 32
   - match: 'Timed out waiting for runner to be ready'
     any_level: true
+  # BentoML's own limit on a request's time
+  - match: 'method=POST,path=[^)]*\) \(status=504\b'
+    cue: '(status=504'
+    any_level: true
+    depth: 9
+  # SGLang's watchdog dumps the stacks before it says that it timed out.
+  - match: '^Pyspy dump for PID \d'
+    depth: 22
 tables:
   settings:
     ollama: "Ollama: the caller's own timeout, which ended the request. `ollama ps` shows whether the model runs on the CPU, and `ollama stop MODEL` ends a stuck runner."
@@ -108,6 +116,8 @@ examples:
     facts: {server: ollama}
   - log: "2026-03-02T10:15:01,100 [INFO ] W-9000-m_1.0-stdout MODEL_LOG - Backend worker did not receive connection in: 30"
   - log: "[WARNING] [api_server:1] Timed out waiting for runner to be ready"
+  - log: "[INFO] [entry_service:Iris:1] 10.0.0.8:5000 (scheme=http,method=POST,path=/predict,type=application/json,length=9) (status=504,type=application/json,length=56) 2001.698ms"
+  - log: "[2026-03-02 10:15:01] Pyspy dump for PID 499:"
 near_misses:
   - '[GIN] 2025/03/02 - 10:15:01 | 500 |         1m32s |       10.0.0.7 | POST     "/api/chat"'
   - "2025-03-02T10:15:01,100 [DEBUG] W-9000-vision_1.0 org.pytorch.serve.wlm.WorkerThread - Backend worker monitoring thread interrupted or backend worker process died., responseTimeout:120sec"

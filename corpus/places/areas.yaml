@@ -89,7 +89,7 @@ areas:
     - {cause: gpu.nccl-failure, raises: 'RuntimeError|TimeoutError|Dist\w+', says: 'nccl|gloo|communicator|barrier|process group'}
   kv-transfer:
     - {cause: server.bad-arguments, raises: '<refusal>', phases: [starting, loading], facts: *refused}
-    - {cause: network.kv-transfer-failed, says: 'handshake|transfer|remote|peer|connect|timed? ?out|bootstrap|<unsupported>', unless: 'abort'}
+    - {cause: network.kv-transfer-failed, says: 'handshake|transfer|remote|peer|connect|timed? ?out|bootstrap|session|<unsupported>', unless: 'abort'}
   adapter:
     - {cause: unknown, raises: 'AssertionError', says: '\bshould have|must be an? \w+ instance'}
     - {cause: model.adapter-invalid, raises: '<check>|KeyError|Exception', says: 'lora|adapter|rank|target.module|peft'}
@@ -354,7 +354,7 @@ anywhere:
   - {cause: access.model-hub, about: '\bNGC\b|hugging.?face|modelscope', says: 'authenticat|unauthori[sz]ed|invalid (?:\w+ )?(?:token|key|credentials)|permission error'}
   - {cause: model.config-invalid, about: 'chat.template', says: '<absent>|\bno chat.template|not (?:set|defined)', unless: '<option>', facts: {kind: chat}}
   - {cause: request.input-invalid, says: 'satisfy (?:any )?optimization profile|satisfyProfile|multimodal tokens to \d+ placeholders|(?:InferenceError|InvalidInput|InvalidArgument)\b.{0,40}invalid input'}
-  - {cause: code.tensor-mismatch, about: 'while running \S+ node|onnxruntime', says: 'cannot be reshaped|(?:shape|dimension)s? mismatch|broadcast|mismatched dimension'}
+  - {cause: code.tensor-mismatch, about: 'while running \S+ node|onnxruntime', says: 'cannot be reshaped|same (?:shape|size|dimension|rank)|expected to have \d|(?:shape|dimension)s? mismatch|broadcast|mismatched dimension'}
   - {cause: request.not-allowed, says: 'model (?:does not|doesn.t) support (?:audio|vision|image|multimodal|tool)'}
   - {cause: request.not-allowed, about: '<option>', says: '"code": ?[45]\d\d|server does not support|Error code: 4\d\d|\bparam(?:eter)? requires'}
   - {cause: server.bad-arguments, says: '(?:<option>).{0,120}(?:<rejected>)|missing (?:argument|option|flag)\W{1,3}<option>|(?:<rejected>|please (?:set|use|specify|pass)).{0,120}(?:<option>)|\bNIM_\w+.{0,100}not found', unless: '--help|\b(?:pip|nvcc|gcc|git|docker)\b|Command ', facts: *refused}
@@ -363,7 +363,7 @@ anywhere:
   - {cause: model.unsupported, says: 'key not found in model'}
   - {cause: model.files-corrupt, about: '<model-file>', says: 'corrupt|truncated|checksum|\bmagic\b|malformed|not in GGUF format|(?:invalid|not a valid) (?:\S+ ){0,2}(?:file|header|format|gguf)|(?:<failed>) (?:to )?(?:parse|decode)|unexpected (?:EOF|end of)'}
   - {cause: model.files-missing, about: '<model-file>', says: 'not (?:be )?found|(?:not|n.t) exist|no such file|(?:<failed>) (?:to )?(?:find|locate|open|stat)\b|\bis missing|not a directory|\bno (?:\S+ ){1,4}found|invalid fd|bad file descriptor', unless: 'permission|denied|\b(?:key|field|attribute|module|command)\b'}
-  - {cause: model.files-missing, says: '\b(?:models?|bentos?)\b.{0,200}(?:not found|exists?) in (?:the )?(?:\w+ )?(?:store|registry|repository|cache)|not found in the (?:ollama|model) registry|get_repo_\w+: .*\b404\b|download.{0,40}(?:model|weights|artifacts)[\s\S]{0,200}\b404\b'}
+  - {cause: model.files-missing, says: '\b(?:models?|bentos?)\b.{0,200}(?:not found|exists?) in (?:the )?(?:\w+ )?(?:store|registry|repository|cache)|not found in the (?:ollama|model) registry|download.{0,40}(?:model|weights|artifacts)[\s\S]{0,200}\b404\b'}
   - {cause: request.input-invalid, says: 'BadRequestError|UnprocessableEntityError|invalid_request_error|TemplateError: |JSON parse error', unless: '<gpu>|<model-file>', facts: *parameter}
   - {cause: request.input-invalid, says: '(?:invalid|malformed|missing|failed to parse|error parsing|unsupported) (?:\S+ ){0,2}(?:<request-part>)', about: '"code": ?[45]\d\d|\bsrv\b|chat|completion|grammar|\btool', facts: *parameter}
   - {cause: request.input-invalid, raises: '|ValueError', says: '^(?:\w+: )?input (?:data|tensor|shape|text|array)s? (?:must|should)', facts: *parameter}

@@ -46,6 +46,9 @@ programs:
       answer: 'sglang/srt/(?:parser/chat_parsing/response_parser|(?:entrypoints|managers)/\S+:_?(?:process_\w*(?:tool_calls|results)|build_\w*response))'
       request: 'sglang/srt/(?:entrypoints/(?:\w+/|http_server\.py)|openai_api/|managers/(?:io_struct|tokenizer_manager)|sampling/sampling_params|multimodal/processors/|parser/|constrained/)'
       engine: 'sglang/srt/(?:entrypoints/|managers/|model_executor/|speculative/|mem_cache/)'
+  mooncake:
+    logged_by:
+      kv-transfer: '(?:(?:tcp|rdma|nvlink)_transport|transfer_(?:engine|metadata)\w*|rdma_(?:endpoint|context))\.cpp'
   transformers:
     raised_in:
       packages: 'transformers/(?:utils/(?:import_utils|versions)|dependency_versions_check)'

@@ -29,3 +29,5 @@ symptoms:
   - {match: '^mpi(?:run|exec) detected that one or more processes exited with non-zero status', fatal: true}
   # Any other supervisor, which may say so in a mere warning.
   - {match: '^(?:the )?(?:\w+ )?(?:server|process|worker|runner|replica) (?:\S+ )?(?:has )?(?:crashed\b|crash\b.{0,30}\bexit)', cue: ' crash', fatal: true}
+  - {match: '^(?:the |an? )?(?:\w+ )?(?:server|process|worker|runner|replica|engine) (?:\S+ )?(?:has )?died\b', cue: ' died', fatal: true}
+  - {match: '^(?:the |an? )?(?:\w+ )?(?:server|process|worker|runner|replica|engine) (?:\S+ )?(?:is down|is dead|(?:has )?exited unexpectedly)\b', fatal: true}

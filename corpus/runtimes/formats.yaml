@@ -74,37 +74,38 @@ harmless:
   # An optional package, whatever the level.
   - {match: 'is not installed[,.;] (?:you can.?t use|skipping|falling back|disabling|\S+ (?:\S+ )?will be (?:disabled|unavailable))', unless: 'Error: |File "'}
 errors:
-  - 'rpc error: code = (?!Canceled|OK)\w+ desc'
+  # With no level to go by, any sentence that reports a failure, unless it also says that the program carries on.
+  - match: '\b(?:failed to|fail to|could not|couldn.t|unable to) \w+ \S'
+    unless: &carries_on 'fall(?:ing|s)? ?back|ignor|skipp|retrying|will retry|retry in|continu|instead|disabl|warn|\bnote: |optional|\bwill (?:be|use|not|try)|\busing\b|\bdefault|\. (?-i:[A-Z][a-z]+ing) |^\W*(?:if|when) '
+  - {match: '\w (?:failed|failure|fail): (?!\d+\b(?:$|[,;]| [a-z]+[:=]))\S|\w failed (?:for|due to|because|during|while|in|at|on) \S', unless: *carries_on}
+  - {match: '\bfailed to (?:load|start|initiali[sz]e|launch|create|allocate|bind|listen)\b', unless: *carries_on}
+  - {match: '(?:^|: )error (?:while )?\w+ing\b.{0,200}: \S|: error (?:calling|getting|creating|running|loading|reading)', unless: *carries_on}
+  - {match: '\breturned error(?: code)? \d', unless: *carries_on}
+  # These name an error, so what else they say is more likely its advice.
+  - match: '(?-i:\b[A-Z]\w+(?:Error|Exception))(?:''>)?: \w'
+    unless: &goes_on 'fall(?:ing|s)? ?back|ignor(?:ing|ed)|skipping|retrying|will retry|continuing|disabling|warn'
+  - {match: '\w error(?: code)?(?: \d+)?: \w|\bfailed with (?:error|exception|exit|status|code|message|HTTP 5)', unless: *goes_on}
+  - {match: '^HTTP 5\d\d\b|\b(?:load|start(?:up)?|init\w*) failure: \S', unless: *goes_on}
   - '^\W*(?:failed to|could not|couldn.t|unable to|cannot) .{3,200}(?:error|exception)\b'
   - '\ban (?:unrecoverable|unexpected|fatal|internal) error (?:has )?occurr?ed'
-  - '^(?:Error|Exception|Fatal error) (?:while|when|during|in|occurred|loading|running|starting|creating|processing)\b'
-  - {match: '(?-i:\b[A-Z]\w+(?:Error|Exception)): \w', unless: &carries_on 'fall(?:ing|s)? ?back|ignor|skip|retry|continu|instead|disabl|warn'}
-  - '^\S*/(?:ba)?sh: (?:line )?1: \S+: (?:command )?not found'
-  - '\[StatusCode\.(?!OK|CANCELLED)[A-Z_]+\] '
-  - 'Non-zero status code returned'
-  - {match: '^HTTP 5\d\d\b|\b(?:load|start(?:up)?|init\w*) failure: \S', unless: *carries_on}
-  - 'of RPC that terminated with'
-  - {match: '\w error(?: code)?(?: \d+)?: \w|\bfailed with (?:error|exception|exit|status|code|message|HTTP 5)', unless: *carries_on}
-  - {match: ': (?:error (?:calling|getting|creating|running|loading|reading)|unable to \w+ [^:]{3,80}: )', unless: *carries_on}
-  # With no level to go by, a sentence that reports a failure. Go's `log`, llama.cpp and SGLang print theirs so.
-  - match: '^\W{0,4}(?:[\w./-]+(?::\d+)?: +){0,2}(?:failed to|unable to) \w+ [^:]{1,200}: \S'
-    unless: &optional 'fall(?:ing|s)? ?back|ignor|skip|retry|continu|instead|disabl|warn|optional|\bwill (?:be|use|not|try)|\busing\b|\bdefault|\. (?-i:[A-Z][a-z]+ing) '
-  - match: '^\W{0,4}(?:[\w./-]+(?::\d+)?: +){0,2}(?:[\w-]+ ){1,4}failed(?:: (?!\d+\b(?:$|[,;]| [a-z]+[:=]))| for request | due to | because )\S'
-    unless: *optional
-  - {match: '^\W{0,4}(?:[\w./-]+(?::\d+)?: +){0,2}failed to (?:load|start|initiali[sz]e|launch|create|allocate|bind|listen)\b', unless: *optional}
-  - {match: '^(?:failed to|fail to|could not|unable to) \w+ \S', unless: *optional}
-  - {match: '^(?:[\w./-]+(?::\d+)?: +){1,2}error (?:while )?\w+ing\b.{0,200}: \S', unless: *optional}
+  - '^(?:Error|Exception|Fatal error) (?:while|when|during|in|occurred|\w+ing)\b'
+  - '\b(?:exiting|aborting|terminating) (?:due to|because of) .{0,60}(?:error|failure|exception)'
   - '^\W{1,6}(?-i:Error): \w'
   - '^error="\w'
-  - {match: '\breturned error(?: code)? \d', unless: *carries_on}
-  # A status of gRPC, Triton or TensorFlow, and a client's view of an HTTP answer
+  # Shells
+  - '^\S*/(?:ba)?sh: (?:line )?1: \S+: (?:command )?not found'
+  - '^-?(?:ba|z)?sh: \S+: cannot execute'
+  # What a client prints of a failed call: gRPC's, Triton's or TensorFlow's status, or an HTTP answer
+  - 'rpc error: code = (?!Canceled|OK)\w+ desc'
+  - '\[StatusCode\.(?!OK|CANCELLED)[A-Z_]+\] '
+  - 'of RPC that terminated with'
+  - 'Non-zero status code returned'
   - '^(?-i:Internal|Invalid argument|Not found|Unavailable|Data loss|Failed precondition|Resource exhausted): \w'
   - {match: '^(?:< )?HTTP/(?:1\.[01]|2) 5\d\d\b', cue: 'HTTP/1.1 5'}
-  - {match: '^\W?5\d\d (?:Internal Server Error|Bad Gateway|Service Unavailable|Gateway Time)', unless: *carries_on}
+  - {match: '^\W?5\d\d (?:Internal Server Error|Bad Gateway|Service Unavailable|Gateway Time)', unless: *goes_on}
   - "^\\{'code': (?:[2-9]|1[0-6]|[45]\\d\\d), 'message'"
-  - '^-?(?:ba|z)?sh: \S+: cannot execute'
+  - "^b?\\W?\\{.{0,40}['\"]error['\"]: ?(?:['\"]\\w+[ :]|\\{)"
   # kubectl, when the API server turns an object down
   - '^The \w+ "[\w.-]+" is invalid: '
-  - '\b(?:exiting|aborting|terminating) (?:due to|because of) .{0,60}(?:error|failure|exception)'
 complaints:
   - '\b(?:failed to|unable to|could not|couldn.t|cannot) \w|\w failed[:,.]|\btimed out\b|\bretrying\b|\bstill waiting\b|\bnot (?:ready|reachable|responding)\b'

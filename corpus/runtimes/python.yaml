@@ -1,6 +1,7 @@
 # CPython, and the PyTorch launchers.
 cues:
   - 'File \\*"[^\n]*line \d'
+  - 'File [^\n"]*\.py:\d'
   - '\+-+ \d+ -'
   - '│ \S+:\d+ in '
   - terminate called

@@ -46,7 +46,7 @@ harmless:
   - 'readAddress\(\.\.\) failed'
 excused:
   # The metrics collector is a process of its own, which the server does not need.
-  - {match: 'Error|Exception', with: 'ts[/\\]metrics[/\\]metric_collector\.py'}
+  - {match: 'Error|Exception', with: 'ts[/\\]metrics[/\\](?:metric_collector|process_memory_metric|system_metrics)\.py'}
 traffic:
   answered:
     - cue: 'ACCESS_LOG'

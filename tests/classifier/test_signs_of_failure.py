@@ -49,6 +49,8 @@ def test_a_loggers_level_and_runtime_are_read(error, information, runtime):
         "{'code': 13, 'message': 'the widget broke'}",
         'The Pod "widget-0" is invalid: spec.widgets: Required value',
         "llama_init_from_model: failed to initialize the context: no widget",
+        "widget service: request 7 failed during setup",
+        'b\'{"error": "the widget broke"}\'',
     ],
 )
 def test_a_sentence_that_reports_a_failure_needs_no_level(line):
@@ -68,6 +70,7 @@ def test_a_sentence_that_reports_a_failure_needs_no_level(line):
         "ERROR 03-02 10:00:00 [core.py:708]     ^^^^^^^^^^",
         "ERROR 03-02 10:00:00 [cor",
         "Requests failed: 0",
+        "/src/a.py:52:0: note: Pipeline failed while executing the widget",
         "llm-1 exited with code 0",
         "Mar 02 10:00:00 node-1 systemd[1]: llm.service: Main process exited, code=exited, status=143/n/a",
     ],
@@ -86,6 +89,7 @@ def test_a_sentence_that_only_resembles_one_is_nothing(line):
         "Mar 02 10:00:00 node-1 systemd[1]: llm.service: Main process exited, code=exited, status=1/FAILURE",
         "2026-03-02 10:00:00,000 INFO exited: llm (exit status 1; not expected)",
         "llm-1 exited with code 1",
+        "The widget process 12 has died",
     ],
 )
 def test_a_crash_banner_is_critical_alone_and_fallout_after_an_exception(line):
@@ -97,6 +101,16 @@ def test_a_crash_banner_is_critical_alone_and_fallout_after_an_exception(line):
 @pytest.mark.parametrize("error", [f"2026-03-02 10:00:00,000 ERROR {BROKE}", "Failed to load the widget"])
 def test_an_error_glued_to_a_progress_bar_is_the_same_error(bars, error):
     assert [each.fingerprint for each in scan(bars + error)] == [scan(error)[0].fingerprint]
+
+
+def test_a_notebooks_traceback_has_its_place():
+    (incident,) = scan("""
+        KeyError                                  Traceback (most recent call last)
+        File /app/model.py:40, in Model.predict(self, batch)
+        ---> 40 return batch["a"]
+        KeyError: 'a'
+    """)
+    assert [(frame.file, frame.line) for frame in incident.exceptions[-1].frames] == [("/app/model.py", 40)]
 
 
 def test_a_traceback_cut_after_its_raise_is_named_by_that():

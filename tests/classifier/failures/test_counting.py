@@ -143,3 +143,31 @@ def test_a_stack_that_was_only_printed_is_none(above):
 def test_an_error_right_after_a_bare_frame_is_not_its_code():
     (incident,) = scan('ERROR File "/app/model.py", line 40, in predict\nERROR the ledger is sealed\n')
     assert incident.title == "the ledger is sealed"
+
+
+def test_the_metrics_collectors_error_does_not_explain_a_workers_death():
+    collector = (
+        "2026-03-14T09:00:00,000 [ERROR] Thread-1 org.pytorch.serve.metrics.MetricCollector - "
+        "Traceback (most recent call last):\n"
+        '  File "/venv/ts/metrics/metric_collector.py", line 27, in <module>\n    collect_all()\n'
+        "ModuleNotFoundError: No module named 'nvgpu'\n"
+    )
+    died = (
+        "2026-03-14T09:00:01,000 [INFO ] epollEventLoopGroup-5-1 org.pytorch.serve.wlm.WorkerThread - "
+        "9000 Worker disconnected. WORKER_MODEL_LOADED\n"
+    )
+    assert {each.cause.id for each in scan(collector + died)} == {"deps.module-missing", "process.silent-exit"}
+
+
+def test_a_warning_right_before_a_5xx_is_its_cause():
+    failed = 'INFO:     10.0.0.8:5000 - "POST /embed HTTP/1.1" 500 Internal Server Error\n'
+    (incident,) = scan(f"2026-03-14 09:00:00,000 WARNING CUDA out of memory\n{failed}")
+    assert incident.cause.id == "gpu.out-of-memory"
+
+
+def test_a_stop_is_asked_for_if_the_server_got_ready_after_its_last_crash():
+    crash = traceback(NO_TIMM, at_start=True) + "llm-1 exited with code 1\n"
+    run = ["Started server process [1]", "Application startup complete.", "Uvicorn running on http://0.0.0.0:80"]
+    stop = prefixed("INFO:     ", "\n".join([*run, "Shutting down"])) + traceback("KeyError: 'a'", "close")
+    severities = {each.cause.id: each.severity for each in scan(crash + stop)}
+    assert severities == {"deps.module-missing": "critical", "unknown": "warning"}
