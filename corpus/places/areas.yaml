@@ -5,13 +5,13 @@ words:
   refusal: 'ValueError|TypeError|NotImplementedError|\w*Validation\w*|ArgumentTypeError|ArgumentError|\w*Unsupported\w*|IllegalArgumentException|NumberFormatException'
   # Those, and the types that code uses for a refusal and for its own faults alike.
   check: '<refusal>|RuntimeError|AssertionError'
-  unsupported: 'unsupported|not (?:yet |currently |be )?(?:support|implement)|n.t (?:yet )?(?:support|implement)|only (?:\S+ ){0,4}support|support(?:s|ed)? (?:\S+ ){0,3}only|only works|no longer support|no implementation|not compatible|incompatible'
-  setting: '(?<![\w-])--[a-z][\w-]+|\b(?-i:VLLM|SGLANG|TS|HF|NCCL|CUDA)_[A-Z_]{3,}|\b\w+_(?:backend|mode)=|speculative_config|model_loader_extra_config|load.format|loader backend'
+  unsupported: 'unsupported|not (?:yet |currently |be )?(?:support|implement)|n.t (?:yet )?(?:support|implement)|only (?:\S+ ){0,7}support|support(?:s|ed)? (?:\S+ ){0,3}only|only works|no longer support|no implementation|not compatible|incompatible'
+  setting: '(?<![\w-])--[a-z][\w-]+|\b(?-i:VLLM|SGLANG|TS|HF|NCCL|CUDA)_[A-Z_]{3,}|\b\w+_(?:backend|mode)=|speculative_config|num_speculative_tokens|hf_overrides|tensorizer[_ ](?:uri|argument)|model_loader_extra_config|load.format|loader backend'
   parallel: '\b(?:tensor|pipeline|expert|context|data|model)[ _-]parallel|\b(?:attn_|moe_)?(?:tp|pp|ep|dcp)(?:[ _-](?:size|world)|\b)|world[ _]size|per[ _]partition|every rank|pipeline stages?'
   uneven: 'divi[sd]|multiple of|\beven|\bsplit|\bshard|must be \d|less than|greater than|exceeds|larger than| % '
   absent: 'not (?:be )?found|not contain a valid|not exist|n.t exist|no such|(?:cannot|can.t|could ?n.t|could not|unable to) (?:find|locate)|\bmissing\b|\bno (?:\S+ ){1,4}found'
   files: '\bfiles?\b|\bpath\b|director|folder|\brepo|\burl\b|\.(?:json|safetensors|bin|pt|gguf|mar|yaml)\b'
-  damaged: 'corrupt|truncated|incomplete|checksum|sha-?256|\bmagic\b|not a valid (?:\S+ )?(?:file|json)|failed to parse|too small to be|unaligned|not (?:\S+ ){0,2}aligned|overlaps|overlapping|(?:invalid|bad|not a complete\w*) (?:\S+ )?manifest|short (?:\S+ )?read|trailing bytes|not valid UTF'
+  damaged: 'corrupt|truncated|incomplete|checksum|sha-?256|\bmagic\b|not a valid (?:\S+ )?(?:file|json)|failed to parse|too small to be|unaligned|not (?:\S+ ){0,2}aligned|overlaps|overlapping|(?:invalid|bad|not a complete\w*) (?:\S+ )?manifest|short (?:\S+ )?read|trailing bytes|not valid UTF|error decoding JSON'
   gpu-generation: '\bsm_?\d{2,3}|compute capabilit|\bgfx\d|hopper|blackwell|ampere|\bMI\d{3}|\bSM \d\d|\b(?:turing|volta|pascal)\b|(?:cuda|gpu|device) (?:arch|capabilit)'
   failed: '\bfail(?:ed|ure|s)\b|\berror (?:while |when |in )?\w+ing\b|unable to|could ?n.t|could not|cannot|can.t'
   rejected: 'invalid|unkn?own|unrecogni[sz]ed|(?:cannot|can.t) recogni[sz]e|illegal|not (?:a )?valid|not allowed|\bmust\b|should be|(?:cannot|can.t) (?:be|start|contain|use)|\brequire[sd]?\b|out of range|mutually exclusive|conflicts? with|(?:is|are) not set|<unsupported>'
@@ -33,14 +33,14 @@ everywhere:
     says: 'object (?:is not|has no|of type|cannot be|does not support|can.t be)|unexpected keyword argument|\(\) .{0,80}positional arguments?\b|keyword-only|multiple values for|unsupported operand|not supported between|values to unpack|cannot unpack|indices must be|unhashable|not .?NoneType|NoneType. is not|index out of range|can only concatenate|an empty sequence|iterable argument is empty'
   # So is what its authors thought could not happen.
   - cause: unknown
-    says: '(?:should|must) (?:not|never) (?:happen|be reached)|unreachable|(?<!or an )internal error|(?:this is|likely|indicates) a bug|file (?:an issue|a bug)|should have (?:already|been)|before calling|(?:must|should)(?: only)? be (?:called|resolved)|by this point|(?:not|never) been (?:initiali[sz]ed|created)|(?:is|were|was) not initiali[sz]ed|nullptr'
+    says: '(?:should|must) (?:not|never) (?:happen|be reached)|unreachable|(?<!or an )internal error|(?:this is|likely|indicates) a bug|file (?:an issue|a bug)|should have (?:already|been)|should be checked|before calling|(?:must|should)(?: only)? be (?:called|resolved)|by this point|(?:not|never) been (?:initiali[sz]ed|created)|(?:is|were|was) not initiali[sz]ed|nullptr'
   - {cause: unknown, raises: '<check>', says: '<own-affair>'}
   # It only passes on what another process said.
   - {cause: unknown, says: 'see (?:the )?(?:\w+ ){0,3}above|above error|logged the reason|original errors|(?:worker|rank) \S+ failed'}
   - {cause: deps.compiler-missing, about: '\b(?:gcc|nvcc|ninja|cmake|compiler)\b', says: '(?:to|must|should) be installed|is not installed'}
   - {cause: deps.version-mismatch, raises: 'ImportError', says: '[<>]=? ?\d|upgrade|newer|or (?:later|higher|above)'}
   - cause: deps.module-missing
-    says: '(?:to|must|should) be installed|is not installed|pip install|missing requirements|(?:please|need to|have to) install|(?:make sure|ensure) .{1,60} (?:is|are) installed|; install \w|package is required'
+    says: '(?:to|must|should) be installed|is not installed|pip install|missing requirements|(?:please|need to|have to) install|(?:make sure|ensure) .{1,60} (?:is|are) installed|; install \w|package is required|(?:library|package) not found. please install'
     unless: '[<>]=? ?\d|upgrade|\bversion \d|CustomResource|\bdriver|failed to build|during pip'
   - {cause: deps.version-mismatch, says: '\b(?:install|upgrade|update|requires?) \S+ ?(?:version )?>=? ?\d+\.\d|(?:current|installed) version of \S+ does not|\buse \S+ version >=? ?\d|requires at least version|install a compatible version|requires (?:py)?torch \d'}
 areas:
@@ -68,7 +68,7 @@ areas:
     - {cause: server.worker-timeout, raises: 'TimeoutError'}
     - {cause: server.worker-timeout, says: 'within (?:the )?timeout|timeout waiting|didn.t finish'}
     - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: 'cannot \w+.{0,40} (?:while|during) |already (?:active|in progress|running|awake|asleep|sleeping|prepared)|cannot scale|without a matching|requested, but no|has not been prepared|\bwake them|requires .{0,40} first$|called before'}
-    - {cause: ray.placement-unsatisfied, says: 'placement group|\bno .{1,40} in (?:the )?Ray cluster|not enough (?:\w+ ){0,2}(?:resources|nodes)'}
+    - {cause: ray.placement-unsatisfied, says: 'placement group|\bno .{1,40} in (?:the )?Ray cluster|not enough (?:\w+ ){0,2}(?:resources|nodes)|\bnodes?\b.{0,30}(?:homogeneous|missing or dead)'}
     - {cause: unknown, phases: [serving]}
     - *gpu-count
     - *uneven-split
@@ -76,9 +76,10 @@ areas:
     - {cause: model.parallelism-invalid, about: '<parallel>', says: 'not match|mismatch'}
     - {cause: gpu.kv-cache-too-small, says: '(?:not enough|insufficient|no available|too small|too little).{0,60}(?:kv.?cache|cache blocks|memory pool)|(?:kv.?cache|memory pool).{0,60}(?:too small|not enough|insufficient)|no room for.{0,30}\bKV|no prompt fits|cannot hold even one'}
     - {cause: host.out-of-memory, says: 'available memory on node'}
+    - {cause: model.unsupported, raises: '<refusal>', says: '^\w+: model \S+ (?:implements neither|does not implement)'}
     - *old-gpu
     - *refused-setting
-    - {cause: server.bad-arguments, raises: '<check>', says: '<unsupported>|\brequires\b|(?:cannot|can.t) be (?:combined|used|enabled)|mutually exclusive|(?:page|block)_size|not (?:configured|enabled)|please (?:set|specify|pass|enable)|(?:identical|the same|matching) (?:\w+ ){0,2}configuration', facts: *refused}
+    - {cause: server.bad-arguments, raises: '<check>', says: '<unsupported>|\brequires\b|(?:cannot|can.t) be (?:combined|used|enabled)|mutually exclusive|(?:page|block)_size|not (?:configured|enabled)|please (?:set|specify|pass|enable)|^\w+: \w+_\w+ must be (?:non-negative|positive|in [(\[])|(?:identical|the same|matching) (?:\w+ ){0,2}configuration', facts: *refused}
     - {cause: server.bad-arguments, raises: '<check>', about: '<engine-setting>', says: '<rejected>|exceeds', facts: *refused}
     - {cause: server.bad-arguments, raises: 'ValueError', phases: [starting], says: 'invalid \w+(?: \w+)*[:=]|unknown|exceeds|out of range|insufficient|\bis set but|\w_\w+ \(\S+\) must be', unless: 'duplicate', facts: *refused}
   ranks:
@@ -92,6 +93,7 @@ areas:
     - {cause: network.kv-transfer-failed, says: 'handshake|transfer|remote|peer|connect|timed? ?out|bootstrap|session|<unsupported>', unless: 'abort'}
   adapter:
     - {cause: unknown, raises: 'AssertionError', says: '\bshould have|must be an? \w+ instance'}
+    - {cause: server.bad-arguments, raises: '<check>', says: '(?:need to|must) specify.{0,20}<option>', facts: *refused}
     - {cause: model.adapter-invalid, raises: '<check>|KeyError|Exception', says: 'lora|adapter|rank|target.module|peft'}
     - {cause: model.adapter-invalid, raises: 'ValueError|RuntimeError', says: 'module|tensors|configuration|\bhead\b|slots'}
   model-config:
@@ -109,7 +111,7 @@ areas:
     - {cause: model.unsupported, raises: '<check>', says: '<unsupported>|\b(?:requires?|needs?)\b'}
     - {cause: model.unsupported, raises: 'NotImplementedError|\w*Unsupported\w*'}
     - {cause: model.config-invalid, raises: '<refusal>', facts: {kind: json}}
-    - {cause: model.config-invalid, raises: 'AssertionError', says: '^AssertionError: .*(?:config|must|should|expect|only|<rejected>|has to be|out of bounds|divi[sd]|not match|make sure)', facts: {kind: json}}
+    - {cause: model.config-invalid, raises: 'AssertionError', says: '^AssertionError: .*(?:config|checkpoint|must|should|expect|only|<rejected>|has to be|out of bounds|divi[sd]|not match|make sure|\bsize\b|\bheads\b|experts|window)', facts: {kind: json}}
     - {cause: model.config-invalid, raises: '<check>', says: '\bno \w+ layers? found', facts: {kind: json}}
   kernel:
     - *uneven-split
@@ -126,7 +128,7 @@ areas:
     - {cause: model.weights-mismatch, says: '(?:never|not) (?:been )?loaded|checkpoint (?:is missing|lacks)'}
     - {cause: model.weights-mismatch, about: 'shape|dimension', says: 'not match|mismatch|expected.*got', unless: '<unsupported>|divisible|multiple of'}
     - {cause: model.unsupported, raises: '<refusal>', facts: &quantization {kind: quantization}}
-    - {cause: model.unsupported, raises: 'RuntimeError|AssertionError|ImportError|Exception', says: '<unsupported>|\b(?:requires?|needs|expects)\b|divisible|multiple of|must be (?:even|\d)|has been removed|can only|does not satisfy|cannot (?:use|serve)', facts: *quantization}
+    - {cause: model.unsupported, raises: 'RuntimeError|AssertionError|ImportError|Exception|\w+Warning', says: '<unsupported>|\b(?:requires?|needs|expects)\b|dtype (?:must|should|to) be|\bquant_type|group_?size\b.{0,20}must be (?!provided)|divisible|multiple of|must be (?:even|\d)|has been removed|can only|does not satisfy|cannot (?:use|serve)', facts: *quantization}
     - {cause: deps.module-missing, raises: 'ImportError', says: 'failed to import'}
   weights:
     - &damaged-file {cause: model.files-corrupt, says: '<damaged>', unless: 'incomplete (?:checkpoint|weights|expert|load)'}
@@ -140,6 +142,10 @@ areas:
       raises: '<check>|KeyError'
       says: '(?=.*(?:weight|tensor|checkpoint|param|shape|\bkeys?\b|expert|shard|scale|layer)).*(?:unexpected|unknown|unrecognized|duplicate|mismatch|match|expected|invalid|out of range|not loaded|must|<absent>|\bno\b|shape)'
     - {cause: model.weights-mismatch, raises: 'ValueError', says: 'not (?:match|fit)|mismatch|differ|inconsistent|expected.*got'}
+    - {cause: model.weights-mismatch, raises: '<check>|', about: '\bloaded\b|weight', says: 'rather than|different|\bbut\b|not match|not divisible'}
+    - {cause: model.files-missing, raises: '<check>', says: 'is not a (?:\w+ )?(?:file|shard)|directory is invalid|\bfound \S+ files'}
+    - {cause: server.bad-arguments, raises: '<refusal>', says: '(?:invalid|unknown) \w+ choice|available choices', facts: *refused}
+    - {cause: network.connection-failed, says: '(?:<failed>) (?:to )?connect'}
     - {cause: model.config-invalid, raises: 'ValueError', says: '(?:not (?:specified )?in|<absent>.{0,40}) (?:the )?config|multiple config files', facts: {kind: json}}
     - {cause: model.files-corrupt, raises: 'ValueError', about: 'GGUF|index|header', says: '<absent>|outside|disagree'}
     - {cause: host.disk-full, raises: 'OSError', says: 'insufficient (?:free )?space'}
@@ -169,6 +175,7 @@ areas:
     - *refused-setting
     - {cause: model.unsupported, raises: '<refusal>', says: '(?=.*(?:model|architecture|tokenizer|processor|config|gguf)).*(?:<unsupported>|unrecognized|unknown|not currently imported|invalid type|cannot determine|\bno .{1,30} known)'}
     - {cause: model.files-missing, says: '(?:invalid|must be).{0,40}(?:repo|uri\b|url\b)|repo\w* (?:id|type)'}
+    - {cause: model.unsupported, raises: '<refusal>', about: 'GGUF', says: '\brequires\b|\bmust\b|expected an? '}
     - &bad-option {cause: code.option-invalid, raises: '<refusal>', says: '`\w+(?:=\w+)?`|argument|\b[a-z]+_[a-z_]+\b|\bmust be\b|\byou (?:need|have|must|cannot|can.t)\b|<unsupported>'}
   model-name:
     - {cause: model.files-missing, raises: '<refusal>|HfUriError'}
@@ -197,13 +204,13 @@ areas:
     # The server failed at its own part, and says nothing of the request.
     - {cause: unknown, raises: 'ValueError', says: '^\w+: failed to (?:score|embed|generate|aggregate|compute)|\b(?:engine|result|batch)\b.{0,30} not (?:available|found)|generated tokens?\b'}
     # Some modules check the model's output too.
-    - {cause: unknown, says: '^[\w.]+: (?:expected|unexpected|no|\S+) \w*outputs?\b|(?<!be )returned|did not produce|in the result|subclass', unless: 'structured outputs'}
+    - {cause: unknown, says: '^[\w.]+: (?:expected|unexpected|no|\S+) \w*outputs?\b|(?<!be )returned|did not produce|in the result|subclass|hidden states must|batch of embeddings', unless: 'structured outputs'}
     - {cause: server.bad-arguments, raises: '<refusal>', phases: [starting, loading], says: '<setting>|chat.template|parser', facts: *refused}
     - {cause: unknown, phases: [starting, loading]}
     - {cause: deps.module-missing, raises: 'ImportError', says: 'install|not found'}
     - {cause: server.overloaded, raises: 'Queue\w+Error|MaxQueued\w+'}
     - {cause: request.model-not-found, says: '(?:model|adapter) (?:\S+ ){0,2}(?:(?:is |was |has )?(?:not found|not loaded|never been loaded)|does not exist)|no longer loaded'}
-    - {cause: request.too-long, says: '(?:context|sequence|prompt|input|model) length.{0,120}(?:exceed|longer|however)|(?:exceed|longer than).{0,60}(?:context|max_model_len|model length)|(?:prompt|input) is too long|\btokens\b.{0,60}(?:exceeds?|more than|over the) .{0,20}(?:max_\w+|token limit)|must fit \S+ tokens'}
+    - {cause: request.too-long, says: '(?:context|sequence|prompt|input|model) length.{0,120}(?:exceed|longer|however)|(?:exceed|longer than).{0,60}(?:context|max_model_len|model length)|(?:prompt|input) is too long|\btokens\b.{0,60}(?:exceeds?|more than|over the) .{0,20}(?:max_\w+|token limit)|must fit (?:\S+ tokens|within .{0,20}token limit)'}
     - {cause: request.too-large, says: 'exceed.{0,80}(?:bytes|[KMG]i?B)\b'}
     - {cause: model.config-invalid, says: '(?:no|without a|not have a) chat.template|chat.template (?:is )?(?:missing|not set)', facts: {kind: chat}}
     - {cause: server.bad-arguments, raises: '<refusal>', says: '^\w+: (?-i:[A-Z]+_[A-Z_]+) must', facts: *refused}
@@ -212,6 +219,8 @@ areas:
     - {cause: request.input-invalid, raises: '<refusal>|Invalid\w+|BadInput|TemplateError|\w+(?:Encoding|Mismatch|Entity|Decision)Error|VLLMClientError|CodecError|\w*(?:Tool|Request|Input)\w*Error', facts: &parameter {problem: parameter}}
     - {cause: request.input-invalid, raises: 'HTTPException|PipelineException|KeyError', says: '<rejected>|<absent>|decode error|expected', facts: *parameter}
     - {cause: request.input-invalid, raises: 'RuntimeError', says: 'placeholder|cannot decode|length mismatch|(?:image|audio|video)\w*.{0,60}(?:invalid|mismatch)', facts: *parameter}
+    - {cause: request.input-invalid, raises: 'AssertionError', says: '^\w+: (?:the )?(?:audio|video|image|prompt|rid)s? (?:must|should)|only accept|no frames', facts: *parameter}
+    - {cause: request.input-invalid, says: '(?:<failed>) (?:to )?(?:(?:decode|load) )?(?:audio|video|image)\b|(?:audio|video|image)[ _]decod\w+[ _]fail|\bbad_(?:audio|video|image)', facts: *parameter}
   hub-login:
     - {cause: access.model-hub, says: 'token|log(?:ged)? ?in|oidc', unless: 'log out'}
   inference-client:

@@ -30,5 +30,7 @@ symptoms:
   - {match: '(?:Scheduler|[Tt]okenizerManager|DataParallelController|TpModelWorkerClient) hit an exception', fatal: true}
   - {match: 'Received sigquit from a child proc', fatal: true}
   - {match: 'Rank \d+ scheduler (?:is dead|died during initialization)', fatal: true}
+  - {match: '^Scheduler or DataParallelController \d+ terminated with', fatal: true}
+  - {match: '^Timeout waiting for worker ports|^Weights are not ready after waiting'}
   - {match: '^SIGQUIT received\. .*one child failed|Triggering SIGQUIT for cleanup', fatal: true, alone: 'no'}
   - {match: '^Initialization failed\. ', fatal: true}

@@ -50,6 +50,11 @@ def only(log):
         ("ValueError: Unknown wave policy", ["vllm/platforms/cuda.py:choose"], "server.bad-arguments"),
         ("AssertionError: k must be a multiple of 9", ["sglang/srt/layers/quantization/w.py:x"], "model.unsupported"),
         ("ValueError: You must wave first", ["transformers/modeling_utils.py:wave"], "code.option-invalid"),
+        ("AssertionError: 3 heads on 4 waves", [LOAD, "vllm/models/wavy.py:__init__"], "model.config-invalid"),
+        ("AssertionError: w dtype must be wave8", ["sglang/srt/layers/quantization/w.py:x"], "model.unsupported"),
+        ("AssertionError: audio must be wavy", [WEB, "vllm/multimodal/audio.py:read"], "request.input-invalid"),
+        ("ValueError: /waves is not a file.", ["sglang/srt/model_loader/waves.py:read"], "model.files-missing"),
+        ("AssertionError: wave_rate must be positive", [START, "vllm/v1/core/w.py:__init__"], "server.bad-arguments"),
     ],
 )
 def test_an_error_in_unknown_words_is_named_by_the_module_that_raised_it(exception, frames, cause):
