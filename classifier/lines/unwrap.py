@@ -14,6 +14,7 @@ from classifier.lines.wrappers import (
     flattened,
     indented_json,
     kubectl,
+    pod_yaml,
     progress,
     retyped,
     triton_table,
@@ -25,7 +26,7 @@ from ingest import timestamps
 _LONGEST_RAW = 2**19
 _LONGEST_LINE = 8000
 # Each may rewrite a line, given the text of the lines around it.
-_RESTATERS = (access.restate, kubectl.restate, conditions.restate, indented_json.restate, triton_table.restate)
+_RESTATERS = tuple(each.restate for each in (access, kubectl, pod_yaml, conditions, indented_json, triton_table))
 
 
 def strip_wrappers(index: int, raw: str, catalog: Catalog) -> Line:

@@ -34,7 +34,7 @@ signatures:
   - match: '(?:Error|Exception): [^\n]{0,80}?(?:GPU (?:ran |is )?out of memory|out of GPU memory|CUDA OOM\b)'
     unless: '\bif (?:you|the)\b|to avoid|may (?:be|have|cause)'
     depth: 62
-  - match: 'Free memory on device (?:\S+ )?\((?P<free_gib>[\d.]+)/(?P<total_gib>[\d.]+) GiB\) on startup is less than (?:desired|the engine''s budget)'
+  - match: 'Free memory on device (?:\S+ )?\((?P<free_gib>[\d.]+)/(?P<total_gib>[\d.]+) GiB\) on startup is less'
     facts: {problem: occupied}
   - match: 'The memory capacity is unbalanced\. Some GPUs may be occupied'
     facts: {problem: occupied}

@@ -11,7 +11,7 @@ signatures:
   - match: 'Back-off (?:\S+ )?restarting failed container'
     any_level: true
   - match: '\bCrashLoopBackOff\b'
-  - match: 'terminated: reason=Error exit_code=(?!0\b|143\b)(?P<exit_code>\d+)'
+  - match: 'terminated: (?:reason=Error )?exit_code=(?!0\b|143\b)(?P<exit_code>\d+)'
     depth: 16
   - match: 'Pod status: reason=(?:Init:)?Error\b|Job has reached the specified backoff limit'
     depth: 14

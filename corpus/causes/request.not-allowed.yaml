@@ -19,6 +19,8 @@ signatures:
   - match: 'ConflictStatusException: '
   # vLLM, SGLang, llama.cpp and Ollama
   - match: '(?:The|This) (?:model|server) does not support (?:the )?(?:[\w ]{1,30} API|embeddings|reranking)'
+  - match: 'tool.choice.{0,30} requires --(?:tool-call-parser|enable-auto-tool-choice)'
+    unless: '--enable-auto-tool-choice requires'
   - match: '\S+"? does not support (?:tools|thinking|generate|chat|insert)"?\s*$'
     depth: 55
 details:
@@ -33,6 +35,8 @@ remedy: |
   Otherwise fix the caller: sending the same request again will not help.
   {%- endif %}
 examples:
+  - log: 'ValueError: "auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set'
+    facts: {flag: --enable-auto-tool-choice}
   - log: "InferenceServerException: [503] explicit model load / unload is not allowed if polling is enabled"
     facts: {flag: --model-control-mode=explicit}
   - log: "InferenceServerException: [501] HTTP end point doesn't support models with decoupled transaction policy"

@@ -28,7 +28,7 @@ signatures:
     facts: {problem: context}
   - match: 'max_num_batched_tokens \(\d+\) (?:is smaller than max_model_len|must be greater than or equal to max_num_seqs)|is larger than max_num_batched_tokens \(\d+\)'
     facts: {problem: batch-tokens}
-  - match: 'requires --(?:tool-call-parser|enable-auto-tool-choice)|invalid tool call parser|Chunked prefill cannot be used with|GPU memory utilization must be less than|you should provide the model as a positional argument'
+  - match: '--enable-auto-tool-choice requires --tool-call-parser|invalid tool call parser|Chunked prefill cannot be used with|GPU memory utilization must be less than|you should provide the model as a positional argument'
   - match: 'VLLM_USE_V1=1 is not supported with|Invalid value ''[^'']*'' for VLLM_\w+|Invalid attention backend|Too large swap space|The supplied chat template .{1,300} (?:looks like a file path|appears path-like)'
   # TGI and TEI
   - match: 'ArgumentValidation\(|Argument validation error: |`max_(?:batch_prefill_tokens|total_tokens|input_tokens|input_length)`(?:\(\d+\))? must be [<>]=? `max_'

@@ -49,6 +49,7 @@ areas:
     - &old-gpu {cause: gpu.arch-unsupported, says: '(?:requires?|only|needs?)\b.{0,80}<gpu-generation>'}
     - &gpu-count {cause: model.parallelism-invalid, says: '<parallel>.*(?:available|visible) (?:GPUs|devices)', facts: {kind: gpus}}
     - &uneven-split {cause: model.parallelism-invalid, says: '(?=.*<parallel>).*(?:divi[sd]|multiple of| % |\beven(?:ly)? (?:shard|split))'}
+    - {cause: model.config-invalid, raises: 'AssertionError|KeyError', says: '\brope_', facts: {kind: json}}
     - &config-json {cause: model.config-invalid, says: 'config\.json|JSONDecodeError', facts: {kind: json}}
     # A model's own files are read while its settings are checked.
     - {cause: unknown, says: 'Expecting value|for ModelConfig\s+Value error, (?:Expecting|Unterminated|Extra data)'}
@@ -386,4 +387,4 @@ anywhere:
   - {cause: server.bad-arguments, says: '(?:<engine-setting>).{0,100}(?:<rejected>)|(?:<rejected>).{0,40}(?:<engine-setting>)|(?:invalid|unknown|unrecognized) (?:option|configuration|setting)s?\b|validation errors? for \w*(?:LLMConfig|Args|DeploymentConfig|AutoscalingConfig|Serve\w+Schema)\b|not a valid \w+Backend|LLM got invalid argument', unless: '\brequest|"code"|\bmax_(?:new_|completion_)?tokens', facts: *refused}
   - {cause: model.unsupported, says: '(?:<model-part>).{0,60}(?:<unsupported>)|(?:<unsupported>).{0,40}(?:<model-part>)|(?:unknown|unrecogni[sz]ed) (?:\w+ )?(?:architecture|model.type|quanti[sz]|activation|projector|tokenizer|rope|tensor type)|only supported on (?:cuda|gpu)|model requires flash', unless: '\brequest|"code"|\bAPI\b|model\.py|(?:audio|vision|image) input'}
   # Nothing caught it, so the process aborted.
-  - {cause: process.native-crash, says: '\bGGML_(?:ASSERT|ABORT)|terminate called after throwing|terminating (?:due to|with) uncaught|\.(?:c|cc|cpp|cu|m):\d+: (?:fatal error|.{0,400}Assertion [`''].*'' failed)'}
+  - {cause: process.native-crash, says: '\bGGML_(?:ASSERT|ABORT)|^Check failed: |terminate called after throwing|terminating (?:due to|with) uncaught|\.(?:c|cc|cpp|cu|m):\d+: (?:fatal error|.{0,400}Assertion [`''].*'' failed)'}

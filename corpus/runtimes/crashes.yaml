@@ -10,6 +10,8 @@ errors:
 fatal:
   - {match: *assertion, unless: 'Error: |Exception: |thread: \['}
   - *abort
+  # glog's and Ray's checks abort. TVM raises the same words as an exception.
+  - {match: '^Check failed: ', unless: 'Error: |Exception: '}
   - *sanitizer
   - '^LLVM ERROR: '
   - '^fatal error: (?:concurrent map|all goroutines|runtime: |stack overflow|unexpected signal|sync: )'

@@ -2,6 +2,7 @@
 cues:
   - '\b(Warning|Normal)[ \t]+[a-z]+[ \t]'
   - 'State:[ \t]+(Terminated|Waiting)|Status:[ \t]+Failed'
+  - '  (terminated|waiting):\s'
   - '^[^\n]{0,200}(Reason|Exit Code|Message):  '
   - '\d/\d+ +(Init:)?(Pending|PodInit|ContainerC|Crash|Image|OOM|Evicted|Create|RunC|Invalid|Unexpected|Start|OutOf|ContainerS)'
   - 'status"?: +["'']?(False|Unknown)["'']?,?\s|type"?: +"?\w*(Failure|Failed|Pressure|Unavailable|Degraded)"?,?\s'

@@ -85,6 +85,7 @@ def test_a_sentence_that_only_resembles_one_is_nothing(line):
         "/src/ggml.c:1234: GGML_ASSERT(a->ne[2] == b->ne[0]) failed",
         "python: /src/a.cpp:12: void f(): Assertion `x > 0' failed.",
         "fatal error: concurrent map writes",
+        "F0302 10:00:00.000001    12 a.cc:12] Check failed: widget != nullptr",
         "[node-1:811] *** Process received signal ***",
         "Mar 02 10:00:00 node-1 systemd[1]: llm.service: Main process exited, code=exited, status=1/FAILURE",
         "2026-03-02 10:00:00,000 INFO exited: llm (exit status 1; not expected)",
