@@ -19,6 +19,8 @@ _SYMPTOM_CHARS = 300
 MOST_SYMPTOMS = 8
 _MOST_FRAMES = 60
 _PREFIX_CHARS = 400
+_BARE_FIELD = re.compile(r"\s+\w+: \S+\s*")
+"""Ray lists an actor's id and address before it says why the actor died."""
 
 
 def sample_of(failure: Failure, grouped_by: str, source: Unwrapped, catalog: Catalog) -> Sample:
@@ -82,6 +84,7 @@ def _evidence_lines(failure: Failure) -> list[Line]:
         agreeing = head.agreeing + [other.line for other in failure.others if _adds_to(other, head)]
         return sorted([*([first] if head.line is not first else []), head.line, *agreeing[:1]], key=lambda x: x.index)
     more = [line for line in head.message.lines[1:] if line.text.strip() not in ("", "At:", "Caused by:")]
+    more = [line for line in more if not _BARE_FIELD.fullmatch(line.text)] or more
     own = [first, *more[: 2 if len(first.text) < 100 or first.text.rstrip().endswith(":") else 0]]
     own += [head.message.assertion] if head.message.assertion else head.message.last_code
     # With no cause to go by, the errors that came with it may tell as much. If it was cut, so may its symptoms.

@@ -35,7 +35,7 @@ _WARNING_CODE = re.compile(r"  \S|\s*[\w.]*warn\w*\(")
 _RAISE = re.compile(r"\s*raise (?=[\w.]+\(f?[\"'])")
 _WORDS = re.compile(r"[a-z]{3} [a-z]{2}")
 _LEAD_IN_LINES = 3
-_LAST_CODE_LINES = 2
+_LAST_CODE_LINES = 4
 _MERE_STACK = re.compile(r"stack|thread|warn|most recent call|\bat:?$", re.IGNORECASE)
 _TROUBLE = re.compile(r"error|fail|exception|retry|unable|could not|cannot", re.IGNORECASE)
 
@@ -57,7 +57,7 @@ class Message(Struct, eq=False):
     assertion: Line | None = None
     """The statement that failed, if its AssertionError says nothing or its traceback was cut after a `raise`."""
     last_code: list[Line] = []
-    """The code of the last frames, if its traceback was cut."""
+    """The last frames and their code, if its traceback was cut."""
     leaf: str = ""
     """Its number in an exception group."""
     follows: "Message | None" = None
@@ -168,7 +168,7 @@ class _Assembler:
         if index <= self._rejoined_to:
             return
         line = self._source.stripped(index)
-        if sifted and line.text.endswith(" "):
+        if sifted and line.text.endswith(" ") and not _is_prompt(line.text):
             line, self._rejoined_to = self._source.rejoined(index, self._is_own_message)
         if len(line.text) < LONGEST_REMEMBERED and (parsed := _parse_if_plain(line.text)):
             self._take(line, parsed, sifted)
@@ -210,6 +210,7 @@ class _Assembler:
                 thread.open = None
                 traceback = thread.traceback = thread.traceback or _Traceback(line, 0, line.level, has_header=False)
                 traceback.frames.append((line.index, parsed.frame))
+                traceback.last_code.append(line)
                 traceback.last, traceback.after_frame, traceback.interrupted = line.index, True, False
                 traceback.indent, traceback.source = stacks.indent_of(line.text), None
             case "frame below" if parsed.frame:
@@ -261,6 +262,8 @@ class _Assembler:
             return False
         if not line.text.strip():
             return True  # Some pastes double every line ending.
+        if stacks.is_cut_frame(line.text):
+            return True
         if line.begins and stacks.is_sentence(line.text):
             return False
         # Code is never further left than its frame; what is, is the exception or another writer's line.

@@ -33,7 +33,7 @@ class Parsed(NamedTuple):
     name: str = ""
 
 
-_PYTHON_FRAME = re.compile(r'File "(?P<file>[^"]{1,400})", line (?P<line>\d{1,9})(?:, in (?P<function>\S+))?')
+_PYTHON_FRAME = re.compile(r'File "?(?P<file>[^"]{1,400})", line (?P<line>\d{1,9})(?:, in (?P<function>\S+))?')
 _NOTEBOOK_FRAME = re.compile(r"File (?P<file>[^\s\"]{1,400}):(?P<line>\d{1,9})(?:, in (?P<function>[^\s(]+))?")
 _RICH_FRAME = re.compile(r"\s*│ (?P<file>\S+):(?P<line>\d{1,9}) in (?P<function>[^\s│]+)")
 _FRAMES_BELOW = [
@@ -86,6 +86,12 @@ def is_sentence(text: str) -> bool:
     """In Python's code, two words come in a row only if one is a keyword."""
     words = _TWO_WORDS.match(text)
     return bool(words and not any(iskeyword(word) or issoftkeyword(word) for word in words.groups()))
+
+
+def is_cut_frame(text: str) -> bool:
+    """The log ends in the middle of a frame's line."""
+    start = text.lstrip()[:6]
+    return 'File "'.startswith(start)
 
 
 def indent_of(text: str) -> int:

@@ -14,6 +14,8 @@ signatures:
       \b(?P<status>40[13]) Client Error|Client error '40[13] |HTTP Error 40[13]\b|HTTP status client error \(40[13] |ClientResponseError: 40[13]\b|InferenceServerException: \[40[13]\]
   - match: |-
       (?:requested URL returned error:|Server returned HTTP response code:|Request failed with status code|unexpected (?:HTTP )?status(?: code)?:?|returned (?:HTTP )?status(?: code)?:?|failed with (?:HTTP )?(?:status|error|code)(?: code)?:?|responded with (?:status |a status of )?(?:code )?|Error code:|bad (?:status|response)(?: code)?:?|Handshake status|rejected WebSocket connection: HTTP|awaiting response\.\.\.) ?(?P<status>40[13])\b
+  - match: 'HTTP status code .?(?P<status>40[13])\b'
+    depth: 56
   # Not an access line, where the status follows the quoted request.
   - match: |-
       (?<!" )(?<!HTTP/1\.1 )\b(?P<status>40[13]):? \(?(?:Unauthorized|Forbidden)\b
@@ -86,6 +88,7 @@ remedy: |
   Take 401 and 403 out of the client's retry list.
   {%- endif %}
 examples:
+  - log: "RuntimeError: HTTP status code '403' for GET against: https://gateway.example.com"
   - log: "requests.exceptions.RetryError: HTTPConnectionPool(host='features.ml.svc', port=80): Max retries exceeded with url: /v1/get (Caused by ResponseError('too many 403 error responses'))"
     facts: {host: features.ml.svc, status: "403"}
   - log: "httpx.HTTPStatusError: Client error '401 Unauthorized' for url 'https://registry.example.com/api/models'"

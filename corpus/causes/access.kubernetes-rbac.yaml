@@ -11,7 +11,7 @@ meaning: >-
 docs: https://kubernetes.io/docs/reference/access-authn-authz/rbac/
 signatures:
   - match: |-
-      User "?(?P<identity>[^"\s]+)"? cannot (?P<verb>\w+) resource "?(?P<resource>[\w./-]+)"? in API group "?(?P<api_group>[\w.-]*)"? (?:in the namespace "?(?P<scope>[a-z0-9-]+)|at the cluster scope)
+      User "?(?P<identity>[^"\n]{1,300}?)"? cannot (?P<verb>\w+) resource "?(?P<resource>[\w./-]+)"? in API group "?(?P<api_group>[\w.-]*)"? (?:in the namespace "?(?P<scope>[a-z0-9-]+)|at the cluster scope)
     any_level: true
     encloses: true
   - match: |-

@@ -12,7 +12,7 @@ docs: https://docs.nvidia.com/deeplearning/cudnn/latest/reference/troubleshootin
 signatures:
   - match: '(?P<status>(?:CUDNN|CUBLAS|CUBLASLT|CUSOLVER|CUSPARSE|CURAND|HIPBLAS|ROCBLAS)_STATUS_(?!SUCCESS)\w+)'
     unless: 'Plan failed with a cudnnException'
-  - match: 'cuDNN error:|cuDNN Frontend error|cuFFT error:|cusolver error:|cublas runtime error|cuBLAS API failed|cublasLt ran into an error|CUDNN failure \d|CUBLAS failure \d|miopenStatus(?:Internal|Unknown)Error'
+  - match: 'cuDNN error:|\b(?:cuDNN|cuBLAS) Error in \w|cuDNN Frontend error|cuFFT error:|cusolver error:|cublas runtime error|cuBLAS API failed|cublasLt ran into an error|CUDNN failure \d|CUBLAS failure \d|miopenStatus(?:Internal|Unknown)Error'
   - match: 'Unable to find a valid cuDNN algorithm|was unable to find an engine to execute this computation'
   - match: 'Failed to get convolution algorithm|Could not create cudnn handle|failed to create cublas handle|DNN library (?:is not found|initialization failed)|Blas \w+ launch failed'
   - match: 'Error Code \d+: (?:Cudnn|Cublas|Cask)\b'

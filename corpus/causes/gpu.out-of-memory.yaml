@@ -16,6 +16,8 @@ signatures:
     any_level: true
   - match: 'CUDA_ERROR_OUT_OF_MEMORY|cudaErrorMemoryAllocation|hipErrorOutOfMemory|ErrorOutOfDeviceMemory|OUT_OF_DEVICE_MEMORY'
   - match: 'CUBLAS_STATUS_ALLOC_FAILED|CUDNN_STATUS_ALLOC_FAILED|CUFFT_ALLOC_FAILED|CUSOLVER_STATUS_ALLOC_FAILED|CUSPARSE_STATUS_ALLOC_FAILED|DEVICE_ALLOCATION_FAILED'
+  - match: 'NVRM: .{0,80}NV_ERR_NO_MEMORY'
+    depth: 60
     depth: 58
   - match: 'OOM when allocating tensor'
     unless: 'by allocator (?:mkl)?cpu'
@@ -95,6 +97,7 @@ remedy: |
   {%- endif %}
   {%- endif %}
 examples:
+  - log: 'NVRM: nvCheckOkFailedNoLog: Check failed: Out of memory [NV_ERR_NO_MEMORY] (0x00000051)'
   - log: |
       Traceback (most recent call last):
         File "/app/serve.py", line 41, in predict

@@ -13,7 +13,7 @@ signatures:
     unless: 'OOMKilled\W{1,5}false|to avoid|might be|may be|may have been'
     any_level: true
     depth: 90
-  - match: 'out of memory: Kill(?:ed)? process \d+|invoked oom-killer|oom-kill:constraint=|System OOM encountered|Detected \d+ oom[-_]kill event'
+  - match: 'out of memory: Kill(?:ed)? process |invoked oom-killer|oom-kill:constraint=|System OOM encountered|Detected \d+ oom[-_]kill event'
     any_level: true
     depth: 90
   - match: 'killed due to the node running low on memory|RayOutOfMemoryError|ray\.exceptions\.OutOfMemoryError|killed due to memory pressure \(OOM\)'

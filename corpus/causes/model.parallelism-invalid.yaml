@@ -17,7 +17,7 @@ signatures:
     facts: {kind: quantized}
   - match: 'World size \((?P<size>\d+)\) is larger than the number of available GPUs \((?P<gpus>[1-9]\d*)\)'
     facts: {kind: gpus}
-  - match: 'number of required \w+ exceeds the total number of available|please set tensor_parallel_size \(?\d*\)? ?to less than max local gpu count|`sharded` is true but only found [1-9]|NotEnoughCUDADevices|Cannot provide a placement group (?:of|requiring)|local rank \d+ is out of bounds|local_world_size \(\d+\) must be less than or equal to the number of visible devices'
+  - match: 'number of required \w+ exceeds the total|please set tensor_parallel_size \(?\d*\)? ?to less than max local gpu count|`sharded` is true but only found [1-9]|NotEnoughCUDADevices|Cannot provide a placement group (?:of|requiring)|local rank \d+ is out of bounds|local_world_size \(\d+\) must be less than or equal to the number of visible devices'
     facts: {kind: gpus}
     depth: 68
   - match: 'Assertion failed: (?:mpiWorldSize|mpiSize) == tp \* pp|Engine world size \(\d+\) != Runtime world size|With communicationMode kLEADER, MPI worldSize is expected to be equal|world_size \(\d+\) is not equal to tensor_model_parallel_size|Loading a checkpoint for MP=\d+ but world size is'

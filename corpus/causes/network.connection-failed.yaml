@@ -11,7 +11,7 @@ meaning: >-
 docs: https://kubernetes.io/docs/tasks/debug/debug-application/debug-service/
 signatures:
   # Left out: probes, a server's own processes losing each other, and cloud SDKs looking for a metadata server.
-  - match: 'Connection refused|ConnectionRefusedError|ECONNREFUSED|Connect call failed|target machine actively refused'
+  - match: 'Connection refused|ConnectionRefusedError|ECONNREFUSED|Connect call failed|target machine actively refused|curl: \(7\) '
     unless: &not-outbound 'probe (?:failed|errored)|\bnccl|gloo|c10d|TCPStore|torch/distributed|\.ts\.sock|WorkerThread|Text Generation server|multiprocessing/|169\.254\.169\.254|metadata\.google\.internal'
     facts: {how: refused}
   - match: 'Network is unreachable|No route to host|Host is unreachable|NoRouteToHostException'

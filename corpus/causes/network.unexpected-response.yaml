@@ -9,6 +9,7 @@ signatures:
   - match: 'Distant resource does not (?:seem to be on huggingface|have an? (?:ETag|Content-Length))'
     depth: 66
   - match: 'TooManyRedirects: |stopped after \d+ redirects'
+  - match: 'Header (?:content-range|content-length|etag|x-repo-commit) is missing'
   # A gRPC client at a REST port, or the other way round.
   - match: 'Trying to connect an http1\.x server|Expected SETTINGS frame as the first frame|http2: frame too large|error reading server preface|malformed HTTP (?:response|status code) "\\x00'
     facts: {kind: protocol}
@@ -27,6 +28,7 @@ remedy: |
   status page, and upgrade its client.
   {% endif %}
 examples:
+  - log: 'Error: Header content-range is missing'
   - |
     grpc._channel._Rendezvous: <_Rendezvous of RPC that terminated with:
     	status = StatusCode.UNAVAILABLE

@@ -20,7 +20,7 @@ signatures:
     facts: {scope: worker}
   - match: '(?:Worker proc|RayWorkerProc) .{1,80} died unexpectedly|Engine core proc \S+ died unexpectedly|Worker \S+ pid \d+ died, exit code: (?!-15\b|0\b)'
     facts: {scope: worker}
-  - match: 'Worker unexpectedly exits with a connection error code|The worker died unexpectedly while executing this task|A worker died or was killed while executing a task'
+  - match: 'Worker unexpectedly exits with a connection error code|The worker died unexpectedly while executing this task|A worker died or was killed while executing (?:a )?task'
     any_level: true
     facts: {scope: worker}
   - match: '\[shutdown\] MPClient: engine core exited unexpectedly'

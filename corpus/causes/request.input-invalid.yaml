@@ -11,7 +11,7 @@ docs_by:
   triton: https://github.com/triton-inference-server/server/blob/main/docs/user_guide/model_configuration.md
 signatures:
   # Triton, which logs refusals as information.
-  - match: 'unexpected shape for input ''(?P<input>[^'']+)'' for model ''(?P<model>[^'']+)'''
+  - match: 'unexpected shape for input ''(?P<input>[^'']+)''(?: for model ''(?P<model>[^'']+)'')?'
     facts: {problem: shape}
     any_level: true
   - match: 'unexpected inference (?:in|out)put ''(?P<input>[^'']+)'' for model ''(?P<model>[^'']+)'''

@@ -21,7 +21,7 @@ signatures:
   - match: '(?:The|This) (?:model|server) does not support (?:the )?(?:[\w ]{1,30} API|embeddings|reranking)'
   - match: 'tool.choice.{0,30} requires --(?:tool-call-parser|enable-auto-tool-choice)'
     unless: '--enable-auto-tool-choice requires'
-  - match: '\S+"? does not support (?:tools|thinking|generate|chat|insert)"?\s*$'
+  - match: '\S+"? do(?:es)? not support (?:tools|thinking|generate|chat|insert)"?\s*$'
     depth: 55
 details:
   - '(?<![\w-])(?P<flag>--[a-z][\w-]+)'

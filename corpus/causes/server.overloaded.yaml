@@ -41,7 +41,7 @@ signatures:
   - match: 'batch scheduling queue (?:to which this task was submitted )?is full|Concurrent RPC limit exceeded|maximum pending requests exceeded'
   - match: 'Service Busy|server (?:is )?(?:too )?busy|server is overloaded|\bqueue is full|too many (?:pending|concurrent|queued) requests|BackPressureError|Max(?:imum)? (?:queue|pending requests?) (?:size )?(?:exceeded|reached)'
     depth: 60
-    unless: 'span|otel|opentelemetry|telemetry|dropping (?:event|metric|log)'
+    unless: 'Either the server is overloaded|span|otel|opentelemetry|telemetry|dropping (?:event|metric|log)'
   # Ollama and BentoML answer so only when their queue is full.
   - match: '\| 503 \|[^|]*\|[^|]*\| POST +"/api/(?:chat|generate|embed\w*)"|method=POST,path=[^)]*\) \(status=503\b'
     any_level: true
@@ -96,5 +96,6 @@ examples:
     facts: {server: vllm}
   - log: "[GIN] 2026/03/02 - 10:15:01 | 503 |    1.2ms |       10.0.0.8 | POST     \"/api/generate\""
 near_misses:
+  - 'The server was unable to complete your request. Either the server is overloaded or there is an error in the application.'
   - '2025-03-02T10:15:01,100 [INFO ] W-9000-vision_1.0 ACCESS_LOG - /10.0.0.7:41000 "POST /predictions/vision HTTP/1.1" 503 40'
   - '2025-03-02T10:15:01,100 [INFO ] epollEventLoopGroup-3-1 ACCESS_LOG - /10.0.0.7:41000 "GET /ping HTTP/1.1" 503 0'

@@ -261,7 +261,7 @@ areas:
     # Over HTTP, a model's own exception is a 400 too in older releases.
     - {cause: unknown, says: 'Failed to process the request|\] .*(?-i:\b[A-Z]\w*Error): '}
     - *no-memory
-    - {cause: request.input-invalid, says: 'StatusCode\.INVALID_ARGUMENT|shape does not match|specified with the request|(?:\[400\]|Infer failed:).*(?:input|parameter|invalid|unexpected|expected|parse)'}
+    - {cause: request.input-invalid, says: 'StatusCode\.INVALID_ARGUMENT|shape does not match|(?:invalid|unexpected) .{0,40}for input|specified with the request|(?:\[400\]|Infer failed:).*(?:input|parameter|invalid|unexpected|expected|parse)'}
   # llama.cpp and Ollama
   gguf-load:
     - {cause: model.unsupported, says: '<unsupported>|unknown|key not found|(?:invalid|wrong) (?:\w+ )?type|wrong array length'}
@@ -374,7 +374,7 @@ anywhere:
   - {cause: model.files-corrupt, about: '<model-file>', says: 'corrupt|truncated|checksum|\bmagic\b|malformed|not in GGUF format|(?:invalid|not a valid) (?:\S+ ){0,2}(?:file|header|format|gguf)|(?:<failed>) (?:to )?(?:parse|decode)|unexpected (?:EOF|end of)'}
   - {cause: model.files-missing, about: '<model-file>', says: 'not (?:be )?found|(?:not|n.t) exist|no such file|(?:<failed>) (?:to )?(?:find|locate|open|stat)\b|\bis missing|not a directory|\bno (?:\S+ ){1,4}found|invalid fd|bad file descriptor', unless: 'permission|denied|\b(?:key|field|attribute|module|command)\b'}
   - {cause: model.files-missing, says: '\b(?:models?|bentos?)\b.{0,200}(?:not found|exists?) in (?:the )?(?:\w+ )?(?:store|registry|repository|cache)|not found in the (?:ollama|model) registry|download.{0,40}(?:model|weights|artifacts)[\s\S]{0,200}\b404\b'}
-  - {cause: request.input-invalid, says: 'BadRequestError|UnprocessableEntityError|invalid_request_error|TemplateError: |JSON parse error', unless: '<gpu>|<model-file>', facts: *parameter}
+  - {cause: request.input-invalid, says: 'BadRequestError|Status(?:Runtime)?Exception: INVALID_ARGUMENT|UnprocessableEntityError|invalid_request_error|TemplateError: |JSON parse error', unless: '<gpu>|<model-file>', facts: *parameter}
   - {cause: request.input-invalid, says: '(?:invalid|malformed|missing|failed to parse|error parsing|unsupported) (?:\S+ ){0,2}(?:<request-part>)', about: '"code": ?[45]\d\d|\bsrv\b|chat|completion|grammar|\btool', facts: *parameter}
   - {cause: request.input-invalid, raises: '|ValueError', says: '^(?:\w+: )?input (?:data|tensor|shape|text|array)s? (?:must|should)', facts: *parameter}
   - {cause: server.worker-timeout, says: '(?:timed? ?out|deadline exceeded).{0,30}waiting for (?:\S+ ){0,2}(?:runner|llama-server|worker|engine|shard|replica|scheduler)|\b(?:runner|worker|engine|shard|replica)s? (?:\S+ ){0,3}(?:timed out|did not (?:start|respond) (?:with)?in)'}

@@ -7,6 +7,7 @@ prefixes:
   - match: '\[(?P<scope>pod/[^\]\s]+)\] ?'
   # compose
   - match: '(?P<scope>(?!(?:info|debug|warn|warning|error)\b)[a-z][a-z0-9_.-]{0,100}) +\|(?: |$)'
+  - match: ' {1,8}(?P<scope>[a-z][a-z0-9_.-]{0,100}-\d{1,3}) +\|(?: |$)'
   # stern
   - match: '(?:[a-z][a-z0-9-]* )?(?P<scope>[a-z][a-z0-9-]*-(?:\d{1,3}|(?!\d{5})[bcdfghj-np-tv-xz\d]{5}) (?!exited with code )[a-z][a-z0-9-]*)(?: |$)'
   # syslog and journald

@@ -14,6 +14,8 @@ fatal:
   - {match: '^Check failed: ', unless: 'Error: |Exception: '}
   - *sanitizer
   - '^LLVM ERROR: '
+  # What Rust prints when `main` returns an error.
+  - {match: '^Error: \w', with: '^Caused by:$', cue: 'error: '}
   - '^fatal error: (?:concurrent map|all goroutines|runtime: |stack overflow|unexpected signal|sync: )'
 prefixes:
   # supervisord's four-letter levels. It warns at CRIT of things such as running as root.

@@ -81,6 +81,8 @@ errors:
   - {match: '\bfailed to (?:load|start|initiali[sz]e|launch|create|allocate|bind|listen)\b', unless: *carries_on}
   - {match: '(?:^|: )error (?:while )?\w+ing\b.{0,200}: \S|: error (?:calling|getting|creating|running|loading|reading)', unless: *carries_on}
   - {match: '\breturned error(?: code)? \d', unless: *carries_on}
+  - {match: '(?:^|: )(?:No such file or directory|Permission denied|Operation not permitted|Input/output error|Exec format error)\b', unless: *carries_on}
+  - {match: '\btimed out waiting for \S|(?-i:\bFAILED)(?::| -) \S|^Exception has occurred: ', unless: *carries_on}
   # These name an error, so what else they say is more likely its advice.
   - match: '(?-i:\b[A-Z]\w+(?:Error|Exception))(?:''>)?: \w'
     unless: &goes_on 'fall(?:ing|s)? ?back|ignor(?:ing|ed)|skipping|retrying|will retry|continuing|disabling|warn'
@@ -102,6 +104,8 @@ errors:
   - 'Non-zero status code returned'
   - '^(?-i:Internal|Invalid argument|Not found|Unavailable|Data loss|Failed precondition|Resource exhausted): \w'
   - {match: '^(?:< )?HTTP/(?:1\.[01]|2) 5\d\d\b', cue: 'HTTP/1.1 5'}
+  - {match: '^(?:< )?HTTP/1\.1 4\d\d\b', cue: 'HTTP/1.1 4'}
+  - '^404 page not found$|^curl: \(\d+\) '
   - {match: '^\W?5\d\d (?:Internal Server Error|Bad Gateway|Service Unavailable|Gateway Time)', unless: *goes_on}
   - "^\\{'code': (?:[2-9]|1[0-6]|[45]\\d\\d), 'message'"
   - "^b?\\W?\\{.{0,40}['\"]error['\"]: ?(?:['\"]\\w+[ :]|\\{)"

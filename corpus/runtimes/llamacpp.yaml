@@ -5,6 +5,7 @@ prefixes:
   # Ollama runs llama-server for each model, with this prefix switched off. The thread tells a server's own start from those.
   - match: '\d+\.\d\d\.\d{3}\.\d{3} (?P<level>I) (?=(?P<thread>srv) +llama_server: (?:initializing|loading model))'
   - match: '\d+\.\d\d\.\d{3}\.\d{3} (?P<level>[DIWE]) '
+  - match: '\[\d{10}\] '
 starts:
   - '^(?:srv +)?main: loading model$'
   - {match: '^srv +llama_server: (?:initializing \.\.\.|loading model)$', thread: srv}

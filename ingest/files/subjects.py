@@ -38,6 +38,7 @@ _LINE_SUBJECTS = [
     for shape in (
         rf"\[pod/(?P<pod>{_NAME})/(?P<container>[a-z0-9-]{{1,63}})\] ",
         r"(?P<service>(?!(?:info|debug|warn|warning|error)\b)[a-z][a-z0-9_.-]{0,100}?)(?:[-_]\d+)? +\| ?",
+        r"(?P<service>[a-z][a-z0-9_.-]{0,100}?)(?:[-_]\d+)? exited with code \d",
         rf"(?:(?P<namespace>[a-z][a-z0-9-]{{0,62}}) +)?(?:[\d<]\S* +(?:\(x[^)]*\) +)?)(?:Warning|Normal) +\w+ +"
         rf"(?:[Pp]od/(?P<pod>{_NAME})|(?:[Rr]eplica[Ss]et|[Jj]ob)/(?P<owned>{_NAME})|\w+/(?P<service>{_NAME})) ",
         rf"(?:(?P<namespace>[a-z][a-z0-9-]{{0,62}}) +)?(?:pod/)?(?P<pod>{_NAME}) +\d+/\d+ +[A-Z][\w:/]+ +\d",

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.classifier.support import causes, evidence, scan, traceback
+from tests.classifier.support import causes, evidence, gist, prefixed, scan, traceback
 
 BROKE = "the widget broke"
 ANSWERED = 'INFO:     10.0.0.8:5000 - "POST /embed HTTP/1.1" 200 OK\n'
@@ -50,6 +50,10 @@ def test_a_loggers_level_and_runtime_are_read(error, information, runtime):
         'The Pod "widget-0" is invalid: spec.widgets: Required value',
         "llama_init_from_model: failed to initialize the context: no widget",
         "widget service: request 7 failed during setup",
+        "open widget.db: Input/output error",
+        "curl: (52) Empty reply from server",
+        "< HTTP/1.1 404 Not Found",
+        "Timed out waiting for the widget",
         'b\'{"error": "the widget broke"}\'',
     ],
 )
@@ -219,6 +223,35 @@ def test_an_indented_record_that_was_cut_keeps_its_cause(before):
     records = [{"level": "info", "msg": "Reconciling"}, {"level": "error", "error": refusal, "stack": "x" * 99}]
     text = "\n".join(json.dumps(record, indent=4) for record in records)
     assert causes(before + text[:-50]) == ["k8s.admission-denied"]
+
+
+@pytest.mark.parametrize("rest", ["  Fil", '  File "/app/wid', '  File "/app/widget.py", li'])
+def test_a_log_that_ends_inside_a_frame_is_the_same_cut_traceback(rest):
+    cut = traceback("").rstrip()
+    whole_lines, torn = (
+        scan(prefixed("ERROR 03-02 10:00:00 [core.py:712] ", text)) for text in (cut, f"{cut}\n{rest}")
+    )
+    assert gist(torn) == gist(whole_lines) != []
+
+
+def test_a_command_that_ends_in_a_space_does_not_swallow_its_output():
+    command = "root@704ff21e6d24:/app/backend# curl --silent --show-error widgets.example.com:11434 "
+    assert causes(f"{command}\ncurl: (7) Failed to connect to widgets.example.com\n") == ["network.connection-failed"]
+
+
+def test_rusts_last_error_is_a_crash():
+    (incident,) = scan(f"Error: Could not start\n\nCaused by:\n    {BROKE}\n")
+    assert incident.severity == "critical" and BROKE in evidence(incident)
+
+
+def test_composes_word_of_an_exit_belongs_to_the_service_that_failed():
+    (incident,) = scan(f"llm-1  | Error: {BROKE}\nllm-1 exited with code 1 (restarting)\n")
+    assert (incident.workload, incident.severity, incident.title) == ("llm", "critical", f"Error: {BROKE}")
+
+
+def test_evidence_passes_over_bare_fields_for_the_line_that_says_why():
+    (incident,) = scan(traceback(f"WidgetError: It is gone.\n    name: a\n    pid: 7\n    ip: 10.0.0.1\n{BROKE}"))
+    assert BROKE in evidence(incident)
 
 
 def test_a_cut_traceback_shows_what_announced_it_and_its_last_code():
