@@ -133,6 +133,8 @@ class Runtime(Struct, forbid_unknown_fields=True, kw_only=True):
     stops: list[Pattern | str] = []
     stops_silently: bool = False
     """It may stop in order with no line that says so, and add its next start to the same file."""
+    outlives_workers: bool = False
+    """A worker's death never makes it stop, so workers that end just before its stop got the same signal."""
     loading: list[Pattern | str] = []
     loaded: list[Pattern | str] = []
     scheduled: list[Pattern | str] = []

@@ -314,7 +314,8 @@ def _has_words(message: Message) -> bool:
 
 def _complaint(message: Message, hits: list[tuple[Line, Hit]]) -> Finding | None:
     head = message.lines[0]
-    if message.level not in (WARNING, NO_LEVEL) or message.exception:
+    is_a_retry = message.level == INFO and "retrying" in head.text.lower()
+    if not (is_a_retry or message.level in (WARNING, NO_LEVEL)) or message.exception:
         return None
     worded = any(hit.rule.kind == "complaints" for line, hit in hits if line is head)
     return Finding([], message, head, ERROR_LINE, Standing.NOTHING, complaint=True) if worded else None

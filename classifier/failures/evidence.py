@@ -88,10 +88,14 @@ def _evidence_lines(failure: Failure) -> list[Line]:
     own = [first, *more[: 2 if len(first.text) < 100 or first.text.rstrip().endswith(":") else 0]]
     own += [head.message.assertion] if head.message.assertion else head.message.last_code
     # With no cause to go by, the errors that came with it may tell as much. If it was cut, so may its symptoms.
-    telling = [other for other in failure.others if head.message.cut_short or not is_symptom(other.depth)]
+    telling = [other for other in failure.others if head.message.cut_short or _tells_more(other, head)]
     peers = [other.line for other in telling if other.key != head.key]
     distinct = {fingerprint_v1.mask_ids(line.text): line for line in reversed(peers)}
     return own + sorted(distinct.values(), key=lambda line: line.index)[:2]
+
+
+def _tells_more(other: Finding, head: Finding) -> bool:
+    return not is_symptom(other.depth) or (other.has_stack and not head.has_stack)
 
 
 def _adds_to(other: Finding, head: Finding) -> bool:

@@ -1,6 +1,6 @@
 """Tells the failures that call for nobody, as far as the lines around them show it."""
 
-from classifier.failures.depth import is_failed_request, is_specific
+from classifier.failures.depth import is_failed_request, is_specific, is_symptom
 from classifier.failures.join import Failure
 from classifier.lines.unwrap import Unwrapped
 
@@ -14,6 +14,8 @@ def is_excused(failure: Failure, source: Unwrapped) -> bool:
         return True
     if is_failed_request(head.depth) and any(other.excused for other in failure.others):
         return True  # A 500 that only says that its caller hung up.
+    if is_symptom(head.depth) and any(other.excused and other.first < head.first for other in failure.others):
+        return True  # A worker that was told to stop is then reported dead.
     if head.cause and head.cause.impact == "stop":
         return not head.line.from_kubernetes
     return not failure.fatal and not head.attempt and _was_refused(head.last, source)

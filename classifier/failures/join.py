@@ -42,6 +42,7 @@ _BARRIERS = ("starts", "worker_starts", "prompt")
 _TURNING_POINTS = (*_BARRIERS, "ready")
 _MOST_NEIGHBOURS = 80
 _MOST_HOPS = 5
+_AT_ONCE = Distance(REACH, 1)
 _CRASH = "process.native-crash"
 _CRASH_ON_THE_WAY_OUT = 1
 """The depth at which anything explains it."""
@@ -247,7 +248,7 @@ class _Neighbourhood:
         return None
 
     def _explanation(self, at: int) -> Finding | None:
-        """Finds the nearest deeper finding that explains this one."""
+        """Finds the nearest deeper finding that explains this one. One in the same second is nearer than any other."""
         finding = self.findings[at]
         found: list[Finding] = []
         reach = REACH
@@ -259,7 +260,7 @@ class _Neighbourhood:
                         # Look on the other side only as far as a nearer explanation could be.
                         reach = min(REACH, finding.last - finding.line.index + gap(finding, other) + self._longest_lead)
                     break
-        return min(found, key=lambda other: gap(finding, other), default=None)
+        return min(found, key=lambda other: (not within(finding, other, _AT_ONCE), gap(finding, other)), default=None)
 
     def _predecessor(self, at: int, echoes: dict[Finding, Finding]) -> Finding | None:
         """An unknown error that comes right after another is its consequence, unless they keep coming."""

@@ -2,23 +2,35 @@
 
 import re
 
+from classifier.catalog import Catalog
 from classifier.reading.summary import RunSummary
 from classifier.records import EPISODE_GAP, Mark, Role, Tally
+from classifier.starts import silent_exits
 from classifier.starts.life import Life
 from classifier.starts.start import Start
+from ingest.timestamps import SECOND
 
 _KILLED = re.compile(r"terminated: reason=Error exit_code=137\b")
+_STOPPING = 5 * SECOND
 
 
-def is_excused(summary: RunSummary, tally: Tally, life: Life, *, fatal: bool) -> bool:
+def is_excused(summary: RunSummary, tally: Tally, life: Life, catalog: Catalog, *, fatal: bool) -> bool:
     if tally.first and life.pods.is_deleted(summary.run.pod, tally.first) and not tally.sample.from_kubernetes:
         return True  # Its pod had been told to go.
     if tally.sample.from_kubernetes:
         return _is_sidecar_of_finished_job(tally, life.pods.marks(summary.run.pod))
-    if fatal or tally.role is Role.ECHO:
+    if tally.role is Role.ECHO or not (start := _start_that_holds(tally, life.starts_by_run.get(summary.run, []))):
         return False
-    start = _start_that_holds(tally, life.starts_by_run.get(summary.run, []))
-    return start is not None and _got_past(start, tally)
+    return _ended_with_their_server(start, tally, catalog) if fatal else _got_past(start, tally)
+
+
+def _ended_with_their_server(start: Start, tally: Tally, catalog: Catalog) -> bool:
+    """Ctrl-C, or any signal to a process group, ends the workers a moment before the server says that it stops."""
+    if tally.sample.cause != silent_exits.CAUSE or not tally.first or not start.was_ready:
+        return False
+    outlives_workers = any(runtime.outlives_workers for runtime in catalog.runtimes if runtime.name == start.runtime)
+    stops = (mark.time for mark in start.marks if mark.kind == "stops")
+    return outlives_workers and any(0 <= time - tally.first <= _STOPPING for time in stops)
 
 
 def _is_sidecar_of_finished_job(tally: Tally, marks: list[Mark]) -> bool:

@@ -18,8 +18,9 @@ from classifier.incidents.excuses import is_excused
 from classifier.incidents.incident import UNKNOWN
 from classifier.incidents.last_words import mark_last_words
 from classifier.reading.summary import RunSummary
-from classifier.records import EPISODE_GAP, HALF_HOUR, Role, Tally
+from classifier.records import EPISODE_GAP, HALF_HOUR, Role, Sample, Tally
 from classifier.starts.life import Life
+from classifier.starts.silent_exits import CAUSE as SILENT_EXIT
 from classifier.starts.silent_exits import silent_exits
 from classifier.starts.stalls import stalls
 from classifier.starts.unlogged import Unlogged
@@ -71,7 +72,7 @@ def settle(life: Life, catalog: Catalog) -> list[Entry]:
     complete_cut_tracebacks(entries)
     mark_last_words(entries, deaths, life)
     for entry in entries:
-        if is_excused(entry.summary, entry.tally, life, fatal=bool(entry.fatal)):
+        if is_excused(entry.summary, entry.tally, life, catalog, fatal=bool(entry.fatal)):
             entry.fatal, entry.excused = 0, entry.tally.count
 
     stalled = [entry for entry in entries if entry.unlogged and entry.unlogged.covers]
@@ -175,8 +176,16 @@ def _explains(deeper: Entry, entry: Entry) -> bool:
         related = _statement_explains(deeper, entry) if other.from_kubernetes else _log_explains(deeper, entry)
     else:
         related = _death_explains(deeper, entry)
-    lag = _STATE_LAG if sample.from_kubernetes and is_symptom(sample.depth) else _LOG_LAG
-    return related and _overlap(entry.tally, deeper.tally, lag)
+    return related and _overlap(entry.tally, deeper.tally, _lag_of(sample))
+
+
+def _lag_of(sample: Sample) -> int:
+    """How long before or after its explanation this may come."""
+    if sample.from_kubernetes and is_symptom(sample.depth):
+        return _STATE_LAG
+    # TorchServe waits ever longer to load a model again, and may lose the whole traceback of a try.
+    is_another_try = sample.cause == SILENT_EXIT and sample.facts.get("phase") == "loading"
+    return EPISODE_GAP if is_another_try else _LOG_LAG
 
 
 def _statement_explains(deeper: Entry, statement: Entry) -> bool:

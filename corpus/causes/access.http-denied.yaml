@@ -16,6 +16,9 @@ signatures:
       (?:requested URL returned error:|Server returned HTTP response code:|Request failed with status code|unexpected (?:HTTP )?status(?: code)?:?|returned (?:HTTP )?status(?: code)?:?|failed with (?:HTTP )?(?:status|error|code)(?: code)?:?|responded with (?:status |a status of )?(?:code )?|Error code:|bad (?:status|response)(?: code)?:?|Handshake status|rejected WebSocket connection: HTTP|awaiting response\.\.\.) ?(?P<status>40[13])\b
   - match: 'HTTP status code .?(?P<status>40[13])\b'
     depth: 56
+  # llama.cpp, of a caller
+  - match: '\bunauthorized: Invalid API Key'
+    facts: {status: '401'}
   # Not an access line, where the status follows the quoted request.
   - match: |-
       (?<!" )(?<!HTTP/1\.1 )\b(?P<status>40[13]):? \(?(?:Unauthorized|Forbidden)\b
@@ -88,6 +91,7 @@ remedy: |
   Take 401 and 403 out of the client's retry list.
   {%- endif %}
 examples:
+  - log: 'srv    operator(): unauthorized: Invalid API Key'
   - log: "RuntimeError: HTTP status code '403' for GET against: https://gateway.example.com"
   - log: "requests.exceptions.RetryError: HTTPConnectionPool(host='features.ml.svc', port=80): Max retries exceeded with url: /v1/get (Caused by ResponseError('too many 403 error responses'))"
     facts: {host: features.ml.svc, status: "403"}

@@ -68,7 +68,8 @@ signatures:
     any_level: true
     depth: 27
   # Windows gives a status in place of a signal.
-  - match: '(?:^Exception|exit status|exit code:?) (?:0xc0000(?:005|409|374|0fd)|3221225477|3221226505)\b'
+  - match: '(?:^Exception|exit status|exit code:?) (?:0xc0000(?:005|409|374|0fd|08[c-f]|09[0-6]|602)|3221225477|3221226505)\b'
+    any_level: true
     depth: 41
   # Go's report of a signal in C code. Its registers come last, so a paste often has only those.
   - match: '^signal arrived during (?:cgo|external code) execution|^fault   0x[0-9a-f]+$|^rflags {1,2}0x[0-9a-f]+$'

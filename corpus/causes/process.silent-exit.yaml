@@ -13,9 +13,12 @@ meaning: >-
   something, so it was most likely killed by a signal: from the kubelet after a failed probe, or from the kernel when memory or /dev/shm ran out.
 docs: https://kubernetes.io/docs/tasks/debug/debug-application/determine-reason-pod-failure/
 signatures:
-  - match: '\d+ Worker disconnected\. WORKER_(?:MODEL_LOADED|STARTED)'
+  - match: '\d+ Worker disconnected\. WORKER_MODEL_LOADED'
     any_level: true
     facts: {scope: worker}
+  - match: '\d+ Worker disconnected\. WORKER_STARTED'
+    any_level: true
+    facts: {scope: worker, phase: loading}
   - match: 'Stub process is unhealthy and it will be restarted|Stub process (?:''[^''\n]+'' )?is not healthy'
     facts: {scope: worker}
   - match: '(?:Worker proc|RayWorkerProc) .{1,80} died unexpectedly|Engine core proc \S+ died unexpectedly|Worker \S+ pid \d+ died, exit code: (?!-15\b|0\b)'

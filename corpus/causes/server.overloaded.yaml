@@ -46,6 +46,10 @@ signatures:
   - match: '\| 503 \|[^|]*\|[^|]*\| POST +"/api/(?:chat|generate|embed\w*)"|method=POST,path=[^)]*\) \(status=503\b'
     any_level: true
     depth: 9
+  - match: 'method=POST,path=[^)]*\) \(status=429\b'
+    cue: '(status=429'
+    any_level: true
+    depth: 9
 tables:
   settings:
     torchserve: "TorchServe: raise `minWorkers` and `batchSize` in the model's config. The queue is `job_queue_size` in `config.properties` (default 100)."
@@ -77,6 +81,7 @@ remedy: |
   {% endfor %}
   A longer queue helps only with short bursts. Callers should retry with back-off.
 examples:
+  - log: '[INFO] [entry_service:Iris:1] 10.0.0.8:5000 (scheme=http,method=POST,path=/predict,type=application/json,length=9) (status=429,type=application/json,length=29) 0.4ms'
   - log: '2025-03-02T10:15:01,100 [INFO ] epollEventLoopGroup-3-1 ACCESS_LOG - /10.0.0.7:41000 "POST /predictions/vision HTTP/1.1" 503 1'
     facts: {model: vision, server: torchserve}
   - log: '2025-03-02T10:15:01,100 [INFO ] nioEventLoopGroup-3-1 ACCESS_LOG - /10.0.0.7:41000 "POST /v1/models/vision:predict HTTP/1.1" 503 1'

@@ -24,6 +24,8 @@ excused:
   # The client hung up.
   - '^(?:post predict|llama-server completion error|error loading llama server): .*context canceled$'
   - &hung_up '^aborting (?:completion|embedding) request due to client closing the connection'
+kills_itself:
+  - 'timed out waiting for (?:llama runner|llama-server) to start'
 fatal:
   - '(?:llama runner|llama-server) (?:terminated|process (?:no longer running|has terminated))'
 symptoms:

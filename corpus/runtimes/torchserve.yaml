@@ -35,6 +35,7 @@ stops:
   - '^Torchserve (?P<for_any_reason>stopped)\.'
   - 'Inference model server stopped'
 stops_silently: true
+outlives_workers: true
 attempts:
   - '^Invoking custom service failed\.'
 harmless:
@@ -47,6 +48,7 @@ harmless:
 excused:
   # The metrics collector is a process of its own, which the server does not need.
   - {match: 'Error|Exception', with: 'ts[/\\]metrics[/\\](?:metric_collector|process_memory_metric|system_metrics)\.py'}
+  - &scaling_down '^Shutting down the thread \.\. Scaling down'
 traffic:
   answered:
     - cue: 'ACCESS_LOG'
@@ -66,6 +68,7 @@ symptoms:
   - {match: '^Number o[rf] consecutive unsuccessful inference'}
   - {match: '^Auto recovery failed again', fatal: true, alone: 'no'}
   - {match: '^Retry worker: \d+ in', fatal: true, alone: 'no'}
+  - {match: *scaling_down, alone: 'no'}
   - {match: '^java\.lang\.InterruptedException', alone: 'no'}
   # The frontend's socket to a worker that has died, on Linux and on Windows.
   - {match: '^(?:java\.io\.IOException|java\.net\.SocketException|\S+NativeIoException): .*(?:Connection reset|connection was forcibly closed)', alone: 'no'}

@@ -151,6 +151,25 @@ def test_a_warning_that_repeats_counts_only_while_nothing_gets_on(text, cause):
     assert scan(warnings(text, pause=0)) == []
 
 
+def test_so_does_a_retry_that_is_logged_as_information():
+    retries = warnings("The widget is not up yet. Retrying").replace("WARNING", "INFO")
+    assert [(each.count, each.severity) for each in scan(retries)] == [(8, "warning")]
+    assert scan(warnings("Still waiting for the widget").replace("WARNING", "INFO")) == []
+
+
+def test_rows_of_cloudwatchs_csv_need_no_header():
+    lines = traceback("KeyError: 'a'").splitlines()
+    rows = [f'1772445600000,"{line.replace(chr(34), chr(34) * 2)}#015"' for line in lines[:-1]]
+    assert gist(scan("\n".join([*rows, f"1772445600000,{lines[-1]}#015"]))) == gist(scan("\n".join(lines)))
+
+
+def test_a_runner_that_ollama_gave_up_on_did_not_run_out_of_memory():
+    assert causes("""
+        2026/03/02 10:00:00 llama.go:438: error starting llama runner: timed out waiting for llama runner to start
+        2026/03/02 10:00:01 llama.go:430: signal: killed
+    """) == ["server.worker-timeout"]
+
+
 def described(conditions):
     rows = (f"    {key.title() + ':':10}{value}\n" for each in conditions for key, value in sorted(each.items()))
     return "Status:\n  Conditions:\n" + "".join(rows)

@@ -1,4 +1,4 @@
-"""Undoes what web pages and word processors do to the characters of a log."""
+"""Undoes what web pages, exports and word processors do to the characters of a log."""
 
 import html
 import re
@@ -8,9 +8,13 @@ from ingest.colours import strip_pasted_colours
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 # Only what HTML escapers write. On a whole line, `html.unescape` would also rewrite `&copy=1` in a URL.
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|#0?3[49]|#x2[27]);")
+# A row of CloudWatch's CSV, pasted without its header. SageMaker writes a carriage return as #015.
+_ROW = re.compile(r'\d{13},(?P<quote>"?)(?P<message>.*?)(?:#015)?(?P=quote)$')
 
 
 def restore(text: str) -> str:
+    if row := _ROW.match(text):
+        text = row["message"].replace('""', '"') if row["quote"] else row["message"]
     if not text.isascii():
         text = text.translate(_TYPOGRAPHY)
     if "&" in text:
