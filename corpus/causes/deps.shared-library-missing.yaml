@@ -28,6 +28,7 @@ signatures:
     depth: 60
   - match: 'error while loading shared libraries: (?:\S*/)?(?!libcuda\.so)(?P<library>[\w.+-]+\.so[\w.]*)'
     depth: 60
+  - match: 'Shared library with base name \S+ not found'
 tables:
   # Debian and Ubuntu packages, by the library's name up to ".so".
   apt_packages:
@@ -139,6 +140,7 @@ examples:
   - log: 'ImportError: DLL load failed while importing onnxruntime_pybind11_state: The specified module could not be found.'
   - log: 'OSError: PortAudio library not found'
   - log: "server: error while loading shared libraries: /usr/lib/libssl.so.3: invalid ELF header"
+  - log: "FileNotFoundError: Shared library with base name 'llama' not found"
 near_misses:
   - "2024-03-02 10:15:01.000100: W tensorflow/stream_executor/platform/default/dso_loader.cc:64] Could not load dynamic library 'libnvinfer.so.7'; dlerror: libnvinfer.so.7: cannot open shared object file: No such file or directory"
   - 'worker-0:41:41 [0] NCCL INFO NET/Plugin : dlerror=libnccl-net.so: cannot open shared object file: No such file or directory'

@@ -34,6 +34,9 @@ signatures:
     depth: 84
   - match: 'Triton Error \[CUDA\]: device kernel image is invalid'
     depth: 62
+  # The container toolkit is older than the driver.
+  - match: 'Named symbol not found \(error 500\)|Error 500: named symbol not found'
+    depth: 86
 details:
   - 'found version (?P<driver_api>\d{4,5})\b'
 tables:
@@ -81,6 +84,7 @@ examples:
   - log: 'RuntimeError: CUDA error: API call is not supported in the installed CUDA driver'
   - log: 'ImportError: /opt/venv/lib/kernels.so: undefined symbol: cuTensorMapEncodeTiled'
   - log: 'RuntimeError: Triton Error [CUDA]: device kernel image is invalid'
+  - log: 'RuntimeError: Unexpected error from cudaGetDeviceCount(). Error 500: named symbol not found'
 near_misses:
   - 'W0302 10:15:01.556408 1 pinned_memory_manager.cc:236] Unable to allocate pinned system memory, pinned memory pool will not be available: CUDA driver version is insufficient for CUDA runtime version'
   - 'NOTE: CUDA Forward Compatibility mode ENABLED.'

@@ -69,6 +69,8 @@ signatures:
   - match: '^cudaSetDevice err: \d|^cuda driver library failed to get device (?:context|memory) \d'
     depth: 56
   - match: 'error while loading shared libraries: libcuda\.so'
+  # Gaudi
+  - match: 'synStatus=\d+ \[Device not found\]'
 remedy: |
   {% if problem == 'cpu-build' -%}
   The image holds a CPU-only build. Install the CUDA build, or set the device to `cpu`.
@@ -140,6 +142,7 @@ examples:
   - log: "INFO 03-02 10:00:00 [__init__.py:252] No platform detected, vLLM is running on UnspecifiedPlatform\nNotImplementedError"
   - log: "cudaSetDevice err: 999"
   - log: "INFO 03-02 10:00:00 [__init__.py:252] No platform detected, vLLM is running on UnspecifiedPlatform"
+  - log: 'RuntimeError: synStatus=8 [Device not found] Device acquire failed.'
 near_misses:
   - 'WARNING: The NVIDIA Driver was not detected.  GPU functionality will not be available.'
   - 'Error: Failed to initialize NVML'

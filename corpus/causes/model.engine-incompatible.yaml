@@ -26,6 +26,7 @@ signatures:
     depth: 48
   - match: '''NoneType'' object has no attribute ''create_execution_context'''
     depth: 42
+  - match: 'Input tensor \S+ not found; expected shape|expected size of serialized engine'
 details:
   - 'expecting library version (?P<running>\d[\d.]*\d)(?: got (?P<built>\d[\d.]*\d))?'
 remedy: |
@@ -57,6 +58,7 @@ examples:
   - log: '[TensorRT-LLM][ERROR] Assertion failed: d == a + length (/src/plugins/gptAttentionCommon.cpp:418)'
   - log: 'E0302 10:15:01.000100 1 model_lifecycle.cc:642] "failed to load ''detector'' version 1: Internal: unable to load plan file to auto complete config: /models/detector/1/model.plan"'
   - log: "AttributeError: 'NoneType' object has no attribute 'create_execution_context'"
+  - log: "[TensorRT-LLM][ERROR] Input tensor 'host_widths' not found; expected shape: (1)"
 near_misses:
   - '[TRT] [W] Using an engine plan file across different models of devices is not recommended and is likely to affect performance or even cause errors.'
   - '[TRT] [I] Loaded engine size: 48 MiB'

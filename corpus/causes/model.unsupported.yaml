@@ -48,6 +48,7 @@ signatures:
   - match: 'No processor registered for architecture: '
   # A kind of adapter that the server cannot apply.
   - match: 'is unsupported LoRA weight|vLLM does not (?:yet )?support (?:DoRA|LoRA bias|Activated LoRA|QALoRA|block-diagonal LoRA|layer_replication|init_lora_weights)|vLLM only supports modules_to_save being|Adapter bias is not supported|is not supported for LoRA\.'
+  - match: 'requires a newer version of Ollama'
 details:
   - 'max supported IR version: (?P<max_ir>\d+)'
 remedy: |
@@ -113,6 +114,7 @@ examples:
   - log: "ValueError: No processor registered for architecture: ['AcmeVisionForCausalLM']."
   - log: "ValueError: base_model.model.lm_head.weight is unsupported LoRA weight"
   - log: "ValueError: vLLM does not yet support DoRA."
+  - log: 'Error: pull model manifest: 412: The model you are attempting to pull requires a newer version of Ollama.'
 near_misses:
   - 'WARNING 03-02 10:15:01 [utils.py:78] AcmeForCausalLM has no vLLM implementation, falling back to Transformers implementation.'
   - '[TRT] [I] No importer registered for op: GridSample. Attempting to import as plugin.'

@@ -28,6 +28,7 @@ signatures:
     facts: {kind: shape}
   - match: 'issues during automatic conversion of the weights'
     depth: 60
+  - match: 'Cannot load .\w+. weight, make sure the model is already quantized|create_tensor\w*: tensor \S+ not found'
 details:
   - 'Unexpected key\(s\) in state_dict: \\?"(?P<prefix>module\.|_orig_mod\.)'
   - 'size mismatch for (?P<tensor>[\w.]+):'
@@ -72,6 +73,7 @@ examples:
   - log: "AttributeError: 'collections.OrderedDict' object has no attribute 'eval'"
   - log: 'Error: shape mismatch for model.embed_tokens.weight, expected: [1, 2], got: [3, 2]'
   - log: "RuntimeError: We encountered some issues during automatic conversion of the weights."
+  - log: "RuntimeError: Cannot load `awq` weight, make sure the model is already quantized"
 near_misses:
   - "Some weights of BertModel were not initialized from the model checkpoint at /models/bert and are newly initialized: ['pooler.dense.bias']"
   - "KeyError: 'weight'"

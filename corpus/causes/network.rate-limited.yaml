@@ -8,6 +8,7 @@ meaning: >-
   restart in a loop and download again each time, soon reach such a limit.
 docs: https://huggingface.co/docs/hub/rate-limits
 signatures:
+  - match: '\b(?:GET|HEAD) failed \(429\)'
   - match: '429 Client Error|too many 429 error responses|HTTP Error 429|Client error ''429|ClientResponseError: 429|response code: 429|returned error: 429|Error code: 429|status code:? 429\b|googleapi: Error 429|client error \(429'
   # After a quoted request line, it is this server's own access log.
   - match: '(?<!" )\b429:? Too Many Requests|Reason: Too Many Requests|exceptions\.TooManyRequests|the server has received too many requests'
@@ -33,6 +34,7 @@ remedy: |
 
   To confirm, repeat one call with `curl -i` and read its `Retry-After` and `RateLimit` headers.
 examples:
+  - log: 'get_repo_files: error: GET failed (429): Too many requests'
   - log: "huggingface_hub.errors.HfHubHTTPError: 429 Client Error: Too Many Requests for url: https://huggingface.co/api/models/acme/chat"
     facts: {host: huggingface.co}
   - log: "ERROR fetching features failed: 429 Too Many Requests"

@@ -79,6 +79,9 @@ signatures:
   # The outermost frame of a native stack whose signal was not pasted
   - match: '/libc\.so\.6\(__libc_start_main\+0x\w+\) ?\[0x'
     depth: 12
+  # systemd-coredump and gdb
+  - match: 'Process \d+ \(.{1,40}\) of user \d+ dumped core|^#\d+ +0x[0-9a-f]+ in abort \(\)'
+    depth: 27
 remedy: |
   Find the library that crashes. Set this, let it fail again, and read the top frame in {{ '`' ~ here.logs ~ '`' if here.logs else 'its standard error' }}:
 
@@ -112,6 +115,7 @@ examples:
   - log: "rip    0x7f10a2\nrflags 0x246\ncs     0x33"
   - log: "Error: llama runner process has terminated: signal: abort trap"
   - log: "/app/libengine.so(decode+0xc)[0x7f0000001000]\n/lib/x86_64-linux-gnu/libc.so.6(__libc_start_main+0x80)[0x7f0000002000]"
+  - log: 'Process 812 (llama-server) of user 1000 dumped core.'
 near_misses:
   - 'Signal (15) received.'
   - '(3) The worker is crashed unexpectedly due to SIGSEGV or other unexpected errors.'

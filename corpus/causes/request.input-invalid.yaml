@@ -56,7 +56,7 @@ signatures:
   # TensorFlow Serving
   - match: 'input tensor alias not found in signature|input size does not match signature|Serving signature (?:name:|key) .{1,80} not found|Failed to process element: \d+|JSON object: does not have named input'
     facts: {problem: name}
-  - match: 'Expects arg\[\d+\] to be \w+ but \w+ is provided|JSON Value: .{1,200} is not of expected type'
+  - match: 'Expects arg\[\d+\] to be \w+ but \w+ is provided|Type: \w+ is not of expected type'
     facts: {problem: type}
   # KServe
   - match: 'Unrecognized request format|Expected \\?"(?:instances|inputs)\\?" (?:or \\?"inputs\\?" )?to be a list|Missing ''inputs'' or ''instances'' key'

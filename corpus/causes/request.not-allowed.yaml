@@ -18,7 +18,7 @@ signatures:
   # TorchServe
   - match: 'ConflictStatusException: '
   # vLLM, SGLang, llama.cpp and Ollama
-  - match: '(?:The|This) (?:model|server) does not support (?:the )?(?:[\w ]{1,30} API|embeddings|reranking)'
+  - match: '(?:The|This) (?:model|server) does not support (?:the )?(?:[\w ]{1,30} API|embeddings|reranking)|\b(?:image|audio) input is not supported|does not support `(?:rerank|embed|classify)`'
   - match: 'tool.choice.{0,30} requires --(?:tool-call-parser|enable-auto-tool-choice)'
     unless: '--enable-auto-tool-choice requires'
   - match: '\S+"? do(?:es)? not support (?:tools|thinking|generate|chat|insert)"?\s*$'

@@ -45,7 +45,7 @@ signatures:
     facts: {problem: app}
   - match: '__call__\(\) missing 1 required positional argument: ''send'''
     facts: {problem: worker-class}
-  - match: 'validation errors? for \w*(?:Settings|VllmConfig|SchedulerConfig|ParallelConfig|CacheConfig|SpeculativeConfig)\b|error: (?:invalid|unknown) argument: (?:-|\S+$)|Enable it with --[\w-]+'
+  - match: 'validation errors? for \w*(?:Settings|VllmConfig|SchedulerConfig|ParallelConfig|CacheConfig|SpeculativeConfig)\b|error: (?:invalid|unknown) argument: (?:-|\S+$)|^Invalid argument: --\w|Enable it with --[\w-]+'
     depth: 46
   - match: 'as env ''\w*TASK''|Task couldn''t be inferenced from|(?:Error|Exception)\b.{0,120}(?:environment|env) var(?:iable)? \W?[A-Z_]{4,}\W? (?:is |was )?(?:not set|required|missing|must be set)|(?:Error|Exception)\b.{0,120}\b(?-i:[A-Z][A-Z_]{3,})\W? (?:environment|env) var(?:iable)? (?:is |was )?(?:not set|required|missing|must be set)|Missing required environment variable'
     depth: 52

@@ -247,6 +247,7 @@ areas:
     - *no-file
     - {cause: model.files-missing, says: 'Not found: ', unless: '\bdll\b'}
     - {cause: model.config-invalid, says: 'Invalid argument: |auto-?complete'}
+    - {cause: model.config-invalid, says: 'json\.exception', facts: {kind: json}}
     - {cause: server.bad-arguments, says: 'Unsupported: .*(?:operation|localization)', facts: *refused}
     - {cause: model.unsupported, says: 'Unsupported: '}
   triton-start:
@@ -374,7 +375,7 @@ anywhere:
   - {cause: model.files-corrupt, about: '<model-file>', says: 'corrupt|truncated|checksum|\bmagic\b|malformed|not in GGUF format|(?:invalid|not a valid) (?:\S+ ){0,2}(?:file|header|format|gguf)|(?:<failed>) (?:to )?(?:parse|decode)|unexpected (?:EOF|end of)'}
   - {cause: model.files-missing, about: '<model-file>', says: 'not (?:be )?found|(?:not|n.t) exist|no such file|(?:<failed>) (?:to )?(?:find|locate|open|stat)\b|\bis missing|not a directory|\bno (?:\S+ ){1,4}found|invalid fd|bad file descriptor', unless: 'permission|denied|\b(?:key|field|attribute|module|command)\b'}
   - {cause: model.files-missing, says: '\b(?:models?|bentos?)\b.{0,200}(?:not found|exists?) in (?:the )?(?:\w+ )?(?:store|registry|repository|cache)|not found in the (?:ollama|model) registry|download.{0,40}(?:model|weights|artifacts)[\s\S]{0,200}\b404\b'}
-  - {cause: request.input-invalid, says: 'BadRequestError|status code:? 4(?:00|22)\b.{0,60}invalid|Status(?:Runtime)?Exception: INVALID_ARGUMENT|UnprocessableEntityError|invalid_request_error|TemplateError: |JSON parse error', unless: '<gpu>|<model-file>', facts: *parameter}
+  - {cause: request.input-invalid, says: 'BadRequestError|status code:? 4(?:00|22)\b.{0,60}invalid|Status(?:Runtime)?Exception: INVALID_ARGUMENT|UnprocessableEntityError|invalid_request_error|TemplateError: |Jinja Exception: |JSON parse error', unless: '<gpu>|<model-file>', facts: *parameter}
   - {cause: request.input-invalid, says: '(?:invalid|malformed|missing|failed to parse|error parsing|unsupported) (?:\S+ ){0,2}(?:<request-part>)', about: '"code": ?[45]\d\d|\bsrv\b|chat|completion|grammar|\btool', facts: *parameter}
   - {cause: request.input-invalid, raises: '|ValueError', says: '^(?:\w+: )?input (?:data|tensor|shape|text|array)s? (?:must|should)', facts: *parameter}
   - {cause: server.worker-timeout, says: '(?:timed? ?out|deadline exceeded).{0,30}waiting for (?:\S+ ){0,2}(?:runner|llama-server|worker|engine|shard|replica|scheduler)|\b(?:runner|worker|engine|shard|replica)s? (?:\S+ ){0,3}(?:timed out|did not (?:start|respond) (?:with)?in)'}

@@ -73,7 +73,7 @@ programs:
   triton:
     reported_as:
       model-repository: 'Poll failed for model directory '''
-      model-load: 'failed to load (?:model )?''[^'']+''(?: version \d+)?[:,] |(?:^|\| )UNAVAILABLE: (?:Invalid argument|Not found|Unsupported|Unavailable|Internal)'
+      model-load: 'failed to load (?:model )?''[^'']+''(?: version \d+)?[:,] |when creating modelInstanceState: |(?:^|\| )UNAVAILABLE: (?:Invalid argument|Not found|Unsupported|Unavailable|Internal)'
       triton-start: 'error: creating server: '
       triton-request: 'InferenceServerException: \[|Infer failed: '
     logged_by:

@@ -35,3 +35,6 @@ symptoms:
   - {match: '^(?:the )?(?:\w+ )?(?:server|process|worker|runner|replica) (?:\S+ )?(?:has )?(?:crashed\b|crash\b.{0,30}\bexit)', cue: ' crash', fatal: true}
   - {match: '^(?:the |an? )?(?:\w+ )?(?:server|process|worker|runner|replica|engine) (?:\S+ )?(?:has )?died\b', cue: ' died', fatal: true}
   - {match: '^(?:the |an? )?(?:\w+ )?(?:server|process|worker|runner|replica|engine) (?:\S+ )?(?:is down|is dead|(?:has )?exited unexpectedly)\b', fatal: true}
+  - {match: '\b(?:server|process|worker|runner) (?:\S+ )?exited with status code (?!(?:0|130|143|-15)\b)-?\d', fatal: true}
+  # docker ps
+  - {match: ' Exited \((?!(?:0|130|143)\b)\d+\) .{1,30} ago\b', cue: ' Exited (', fatal: true}

@@ -76,20 +76,22 @@ harmless:
 errors:
   # With no level to go by, any sentence that reports a failure, unless it also says that the program carries on.
   - match: '\b(?:failed to|fail to|could not|couldn.t|unable to) \w+ \S'
-    unless: &carries_on 'fall(?:ing|s)? ?back|ignor|skipp|retrying|will retry|retry in|continu|instead|disabl|warn|\bnote: |optional|\bwill (?:be|use|not|try)|\busing\b|\bdefault|\. (?-i:[A-Z][a-z]+ing) |^\W*(?:if|when) '
-  - {match: '\w (?:failed|failure|fail): (?!\d+\b(?:$|[,;]| [a-z]+[:=]))\S|\w failed (?:for|due to|because|during|while|in|at|on) \S', unless: *carries_on}
+    unless: &carries_on 'fall(?:ing|s)? ?back|ignor|skipp|retrying|will retry|retry in|continu|instead|disabl|warn|\bnote: |optional|\bwill (?:be|use|not|try)|\busing\b|defaulting|(?:to|the|use) defaults?\b|\. (?-i:[A-Z][a-z]+ing) |^\W*(?:if|when) '
+  - {match: '\S (?:failed|failure|fail): (?!\d+\b(?:$|[,;]| [a-z]+[:=]))\S|\w failed (?:for|due to|because|during|while|in|at|on) \S', unless: *carries_on}
   - {match: '\bfailed to (?:load|start|initiali[sz]e|launch|create|allocate|bind|listen)\b', unless: *carries_on}
   - {match: '(?:^|: )error (?:while )?\w+ing\b.{0,200}: \S|: error (?:calling|getting|creating|running|loading|reading)', unless: *carries_on}
   - {match: '\breturned error(?: code)? \d', unless: *carries_on}
   - {match: '(?:^|: )(?:No such file or directory|Permission denied|Operation not permitted|Input/output error|Exec format error)\b', unless: *carries_on}
   - {match: '\btimed out waiting for \S|(?-i:\bFAILED)(?::| -) \S|^Exception has occurred: ', unless: *carries_on}
+  - {match: '^\W?cannot (?:load|open|find|create|start|allocate|read) \S|\b(?:request|operation|connection|call) timed out\b', unless: *carries_on}
+  - {match: '\bhas (?:terminated|unexpectedly stopped)\b|\bunexpectedly (?:exited|terminated|stopped)\b', unless: *carries_on}
   # These name an error, so what else they say is more likely its advice.
-  - match: '(?-i:\b[A-Z]\w+(?:Error|Exception))(?:''>)?: \w'
+  - match: '(?-i:\b[A-Z]\w+(?:Error|Exception))(?:(?:''>)?: \w|\((?:[''"]\w|code=))'
     unless: &goes_on 'fall(?:ing|s)? ?back|ignor(?:ing|ed)|skipping|retrying|will retry|continuing|disabling|warn'
-  - {match: '\w error(?: code)?(?: \d+)?: \w|\bfailed with (?:error|exception|exit|status|code|message|HTTP 5)', unless: *goes_on}
+  - {match: '(?:[\w\]]|[a-z]:) error(?: code)?(?: \d+)?: [''"`]?\w|\bfailed with (?:error|exception|exit|status|code|message|HTTP 5)', unless: *goes_on}
   - {match: '^HTTP 5\d\d\b|\b(?:load|start(?:up)?|init\w*) failure: \S', unless: *goes_on}
   - '^\W*(?:failed to|could not|couldn.t|unable to|cannot) .{3,200}(?:error|exception)\b'
-  - '\ban (?:unrecoverable|unexpected|fatal|internal) error (?:has )?occurr?ed'
+  - '\ban (?:\w+ )?error (?:has occurr?ed|occurr?ed|was encountered)'
   - '^(?:Error|Exception|Fatal error) (?:while|when|during|in|occurred|\w+ing)\b'
   - '\b(?:exiting|aborting|terminating) (?:due to|because of) .{0,60}(?:error|failure|exception)'
   - '^\W{1,6}(?-i:Error): \w'

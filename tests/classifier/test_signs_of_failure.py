@@ -54,6 +54,10 @@ def test_a_loggers_level_and_runtime_are_read(error, information, runtime):
         "curl: (52) Empty reply from server",
         "< HTTP/1.1 404 Not Found",
         "Timed out waiting for the widget",
+        '"an error was encountered while running the widget: no reason"',
+        "[widget] chat error: WidgetError('It broke')",
+        "Cannot load the widget",
+        "The widget has unexpectedly stopped, see its log",
         'b\'{"error": "the widget broke"}\'',
     ],
 )
@@ -95,6 +99,8 @@ def test_a_sentence_that_only_resembles_one_is_nothing(line):
         "2026-03-02 10:00:00,000 INFO exited: llm (exit status 1; not expected)",
         "llm-1 exited with code 1",
         "The widget process 12 has died",
+        "WARN the widget server <a> exited with status code -1",
+        '4338104167f3   acme/llm:1   "serve"   4 minutes ago   Exited (1) 3 minutes ago   llm',
     ],
 )
 def test_a_crash_banner_is_critical_alone_and_fallout_after_an_exception(line):

@@ -22,7 +22,7 @@ _METHOD_KEYS = ("method", "request_method", "http_method", "requestMethod")
 _PATH_KEYS = ("path", "uri", "request_uri", "route", "url", "requestUrl")
 KEYS_OF_A_FAILURE = frozenset((*_MESSAGE_KEYS, *_LEVEL_KEYS, *_ERROR_KEYS, *_STACK_KEYS, "code", "type"))
 LONGEST_FIELD = 8000
-_EXCEPTION_NAME = re.compile(r"[A-Z]\w{1,80}(?:Error|Exception)")
+_EXCEPTION_NAME = re.compile(r"[A-Z]\w{1,80}(?:Error|Exception)|invalid_request_error")
 _NO_ERROR = ("none", "null", "nil", "false", "0")
 _GRPC_FAILURES = range(2, 17)
 _LOGFMT_START = re.compile(r"(?:[\w.]+=(?:\"[^\"]*\"|\S*) ){0,3}(?:level|lvl)=\"?\w+\"? ")
