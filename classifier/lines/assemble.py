@@ -36,7 +36,7 @@ _RAISE = re.compile(r"\s*raise (?=[\w.]+\(f?[\"'])")
 _WORDS = re.compile(r"[a-z]{3} [a-z]{2}")
 _LEAD_IN_LINES = 3
 _LAST_CODE_LINES = 4
-_MERE_STACK = re.compile(r"stack|thread|warn|most recent call|\bat:?$", re.IGNORECASE)
+_MERE_STACK = re.compile(r"stack|thread|warn|most recent call first|\bat:?$", re.IGNORECASE)
 _TROUBLE = re.compile(r"error|fail|exception|retry|unable|could not|cannot", re.IGNORECASE)
 
 

@@ -82,6 +82,8 @@ signatures:
     facts: {package: Python}
   - match: 'Symbol not found: _\w+|Error: .{0,160}(?:requires \S+(?: version)? ?(?:>=|<=|==|<) ?\d+\.\d|(?:version|versions) (?:mismatch|(?:is|are) (?:incompatible|not compatible))|Please upgrade (?:your )?(?:torch|transformers|tensorflow|accelerate|peft|bitsandbytes))'
     depth: 54
+  - match: 'Importing the numpy C-extensions failed'
+    depth: 55
 details:
   - '(?:from|AttributeError: module) \\?[''"](?P<imported>(?:google|azure)\.\w+)'
   - '(?:site|dist)-packages/(?P<package>\w+)[^\s:]*\.so[\d.]*: undefined symbol'
@@ -245,6 +247,7 @@ examples:
   - log: 'java.lang.NoSuchMethodError: java.util.List.of()Ljava/util/List;'
   - log: 'SystemError: unknown opcode'
   - log: 'ImportError: This version of TensorFlow Probability requires TensorFlow version >= 2.16'
+  - log: 'Importing the numpy C-extensions failed. This error can happen for many reasons'
 near_misses:
   - "/venv/lib/python3.11/site-packages/torchvision/io/image.py:13: UserWarning: Failed to load image Python extension: '/venv/lib/python3.11/site-packages/torchvision/image.so: undefined symbol: _ZN3c1017RegisterOperatorsD1Ev'"
   - '<frozen importlib._bootstrap>:241: RuntimeWarning: numpy.ndarray size changed, may indicate binary incompatibility. Expected 80 from C header, got 96 from PyObject'

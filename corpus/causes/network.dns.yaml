@@ -18,6 +18,7 @@ signatures:
   - match: 'Could(?: not|n''t) resolve (?:host|proxy)|unable to resolve host address|Temporary failure resolving ''|host not found in upstream'
     unless: 'metadata\.google\.internal'
   - match: 'lookup (?P<host>[\w.-]+)(?: on \S+)?: (?:no such host|server misbehaving|i/o timeout|(?:read|dial|write) udp)'
+  - match: 'dial tcp: lookup (?P<host>[\w.-]+)'
     unless: 'metadata\.google\.internal'
   - match: 'DNS resolution failed|errors resolving \S+: \[|Name resolution failure'
 details:
@@ -49,6 +50,8 @@ remedy: |
   To run without the hub, put the model on a volume, pass its path and set `HF_HUB_OFFLINE=1`.
   {%- endif %}
 examples:
+  - log: 'Post "http://ranker.models/v1": dial tcp: lookup ranker.models'
+    facts: {host: ranker.models}
   - log: "requests.exceptions.ConnectionError: HTTPSConnectionPool(host='huggingface.co', port=443): Max retries exceeded with url: /api/models/acme/chat (Caused by NewConnectionError('Failed to establish a new connection: [Errno -3] Temporary failure in name resolution'))"
     facts: {host: huggingface.co}
   - log: "java.net.UnknownHostException: models.example.com"

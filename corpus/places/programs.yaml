@@ -126,7 +126,7 @@ programs:
   kserve:
     raised_in:
       model-files: 'kserve(?:_storage|/storage)/'
-      request: 'kserve/protocol/infer_type'
+      request: 'kserve/protocol/(?:infer_type|dataplane\.py:decode)'
   mlserver:
     raised_in:
       model-config: 'mlserver/(?:settings|repository/)'

@@ -135,6 +135,11 @@ def test_frames_with_neither_header_nor_exception_are_a_failure():
     assert [each.title for each in scan(frames)] == ["A traceback ends before its exception, in model.py, line 40"]
 
 
+def test_a_torchscript_traceback_that_was_cut_is_a_failure():
+    frames = "".join(traceback("").splitlines(keepends=True)[1:5])
+    assert len(scan("Traceback of TorchScript, serialized code (most recent call last):\n" + frames)) == 1
+
+
 @pytest.mark.parametrize("above", ["Stack (most recent call last):", "WARNING slow call", "Thread 0x7f (active):"])
 def test_a_stack_that_was_only_printed_is_none(above):
     assert scan(above + "\n" + "".join(traceback("").splitlines(keepends=True)[1:5])) == []

@@ -62,6 +62,17 @@ def test_an_error_in_unknown_words_is_named_by_the_module_that_raised_it(excepti
     assert (whole.cause.id, whole.cause.by_place) == (pasted.cause.id, pasted.cause.by_place) == (cause, True)
 
 
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("Error: Malformed request: POST /v1/models/ranker", "request.input-invalid"),
+        (r"Error: open C:\ollama\models\a\data.pkl: The system cannot find the path specified.", "model.files-missing"),
+    ],
+)
+def test_a_models_folder_is_a_model_file_on_any_system_but_a_route_is_none(line, cause):
+    assert only(line).cause.id == cause
+
+
 def test_a_verdict_by_place_is_less_sure_than_a_wording_and_keeps_the_logs_words_as_its_title():
     placed = only(stack("ValueError: A warp depth of 9 is odd", START, "vllm/config/cache.py:verify"))
     worded = only(stack("ModuleNotFoundError: No module named 'warp'", START, "vllm/config/cache.py:verify"))
