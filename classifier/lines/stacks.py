@@ -35,6 +35,7 @@ class Parsed(NamedTuple):
 
 _PYTHON_FRAME = re.compile(r'File "?(?P<file>[^"]{1,400})", line (?P<line>\d{1,9})(?:, in (?P<function>\S+))?')
 _NOTEBOOK_FRAME = re.compile(r"File (?P<file>[^\s\"]{1,400}):(?P<line>\d{1,9})(?:, in (?P<function>[^\s(]+))?")
+_OLD_NOTEBOOK_FRAME = re.compile(r"(?P<file>\S{1,400}\.py|<ipython-input-[\w-]+>) in (?P<function>[\w<>]+)\((?P<line>)")
 _RICH_FRAME = re.compile(r"\s*│ (?P<file>\S+):(?P<line>\d{1,9}) in (?P<function>[^\s│]+)")
 _FRAMES_BELOW = [
     re.compile(shape)
@@ -69,7 +70,7 @@ def parse(text: str) -> Parsed:
     for pattern in _FRAMES_BELOW:
         if found := pattern.match(head):
             return Parsed("frame below", _frame(found))
-    if found := _PYTHON_FRAME.search(head) or _RICH_FRAME.match(head) or _NOTEBOOK_FRAME.match(head):
+    if found := _PYTHON_FRAME.search(head) or _drawn_frame(head):
         return Parsed("frame above", _frame(found))
     if found := _EXCEPTION.match(head):
         return Parsed("caused by" if found["caused"] else "exception", name=found["name"])
@@ -80,6 +81,11 @@ def parse(text: str) -> Parsed:
     if _CHAIN.search(head):
         return Parsed("chain")
     return Parsed("leaf", name=found[1]) if (found := _LEAF.match(head)) else _OTHER
+
+
+def _drawn_frame(text: str) -> re.Match[str] | None:
+    """Rich and IPython print Python's frames in ways of their own."""
+    return _RICH_FRAME.match(text) or _NOTEBOOK_FRAME.match(text) or _OLD_NOTEBOOK_FRAME.match(text)
 
 
 def is_sentence(text: str) -> bool:

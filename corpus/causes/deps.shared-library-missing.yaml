@@ -29,6 +29,11 @@ signatures:
   - match: 'error while loading shared libraries: (?:\S*/)?(?!libcuda\.so)(?P<library>[\w.+-]+\.so[\w.]*)'
     depth: 60
   - match: 'Shared library with base name \S+ not found'
+  # Windows' status for a missing DLL
+  - match: '(?:exit status|exit code:?|running:) (?:0xc0000135|3221225781)\b'
+    depth: 60
+  - match: 'Unable to load any of \{lib\w+\.so'
+    depth: 84
 tables:
   # Debian and Ubuntu packages, by the library's name up to ".so".
   apt_packages:
@@ -141,6 +146,8 @@ examples:
   - log: 'OSError: PortAudio library not found'
   - log: "server: error while loading shared libraries: /usr/lib/libssl.so.3: invalid ELF header"
   - log: "FileNotFoundError: Shared library with base name 'llama' not found"
+  - log: 'Error: llama runner process has terminated: exit status 0xc0000135'
+  - log: 'Unable to load any of {libcudnn_ops.so.9.1, libcudnn_ops.so.9, libcudnn_ops.so}'
 near_misses:
   - "2024-03-02 10:15:01.000100: W tensorflow/stream_executor/platform/default/dso_loader.cc:64] Could not load dynamic library 'libnvinfer.so.7'; dlerror: libnvinfer.so.7: cannot open shared object file: No such file or directory"
   - 'worker-0:41:41 [0] NCCL INFO NET/Plugin : dlerror=libnccl-net.so: cannot open shared object file: No such file or directory'

@@ -19,7 +19,7 @@ signatures:
   - match: 'Timed out after \d+ seconds waiting for clients|client socket has timed out after|Timed out initializing process group|is setting up NCCL communicator and retrieving ncclUniqueId'
     facts: {problem: rendezvous}
     depth: 62
-  - match: 'Gloo connectFullMesh failed|Bootstrap : no socket interface found|socket(?:Start|Poll)Connect[^\n]{0,100}(?:failed|returned)|gloo/transport[^\n]{0,160}Unable to find (?:address|interface) for'
+  - match: 'Gloo connectFullMesh|Bootstrap : no socket interface found|socket(?:Start|Poll)Connect[^\n]{0,100}(?:failed|returned)|gloo/transport[^\n]{0,160}Unable to find (?:address|interface) for'
     unless: 'retrying'
     facts: {problem: rendezvous}
     depth: 62

@@ -25,6 +25,7 @@ signatures:
   - match: 'Error: .{0,80}\b(?:CPU|(?<!image )(?<!video )(?<!audio )(?<!This )processor) (?:does not|doesn.t) support|Missing required CPU features'
     depth: 66
   - match: 'bad CPU type in executable'
+  - match: '(?:exit status|exit code:?|running:) (?:0xc000001d|3221225501)\b'
 remedy: |
   {% if problem == 'architecture' -%}
   Build the image for the node's architecture. An image built on an Apple laptop is arm64 by default.
@@ -57,6 +58,7 @@ examples:
   - log: '[10:02:11] INFO: Service exited with code 256 (by signal 4)'
   - log: 'RuntimeError: This CPU does not support AVX2'
   - log: "zsh: bad CPU type in executable: ./server"
+  - log: 'Error: llama runner process has terminated: exit status 0xc000001d'
 near_misses:
   - 'RuntimeError: CUDA error: an illegal instruction was encountered'
   - 'This TensorFlow binary is optimized to use available CPU instructions in performance-critical operations.'

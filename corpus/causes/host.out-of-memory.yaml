@@ -66,6 +66,9 @@ signatures:
   - match: '^System out of memory$'
     any_level: true
     depth: 60
+  # The JVM
+  - match: 'os::commit_memory\(.{1,80}\) failed'
+    any_level: true
 details:
   - 'memory_limit=(?P<memory_limit>\d[\w.]*)'
 remedy: |
@@ -120,6 +123,7 @@ examples:
   - log: "[1]    811 killed     python serve.py"
   - log: "Mar 02 10:00:00 node-1 systemd[1]: llm.service: Failed with result 'oom-kill'."
   - log: "2026-03-02T10:15:01,100 [INFO ] W-9000-m_1.0-stdout MODEL_LOG - System out of memory"
+  - log: "OpenJDK 64-Bit Server VM warning: INFO: os::commit_memory(0x00007f88695bb000, 65536, 1) failed; error='Not enough space' (errno=12)"
 near_misses:
   - '        "OOMKilled": false,'
   - 'ImportError: /usr/lib/aarch64-linux-gnu/libgomp.so.1: cannot allocate memory in static TLS block'

@@ -15,6 +15,7 @@ signatures:
     depth: 16
   - match: 'Pod status: reason=(?:Init:)?Error\b|Job has reached the specified backoff limit'
     depth: 14
+  - match: 'Pod status: reason=Running ready=0 restarts=(?:[3-9]|\d\d+)\b'
 details:
   - '\bexit_code=(?P<exit_code>\d+)'
 tables:
@@ -43,7 +44,10 @@ examples:
   - log: "Container server terminated: reason=Error exit_code=1 memory_limit=8Gi"
     facts: {exit_code: "1"}
   - log: "Pod status: reason=Init:Error restarts=1"
+  - log: 'llm-0   0/1     Running     12 (7m51s ago)   151m'
 near_misses:
+  - 'llm-0   1/1     Running     12 (7m51s ago)   151m'
+  - 'llm-0   0/1     Running     1 (20s ago)   1m'
   - "Container server terminated: reason=Error exit_code=143"
   - "Container storage-initializer terminated: reason=Completed exit_code=0"
   - 'BackOff: Back-off pulling image "example.com/llm:2"'

@@ -28,6 +28,7 @@ signatures:
   - match: 'decryption failed or bad record mac|DECRYPTION_FAILED_OR_BAD_RECORD_MAC|tls: bad record MAC|SSL routines:|\[SSL: [A-Z_]+\]|ssl\.SSL\w*Error|exceptions\.SSLError|SSL_ERROR_S(?:SL|YSCALL)|tls: handshake failure|\bx509: |gnutls_handshake\(\) failed'
     depth: 53
     unless: 'TLS handshake error from|while SSL handshaking, client'
+  - match: 'Curl returned error code (?:35|60|77)\b'
 details:
   - 'Connection(?:Pool)?\(host=\\?''(?P<host>[\w.-]+)\\?'', port=(?P<port>\d+)'
   - '(?:validation failed for |for url \(|(?:Get|Post|Put|Head|Patch) \\?")https://(?P<host>[\w.-]+)(?::(?P<port>\d+))?'
@@ -72,6 +73,7 @@ examples:
   - log: "javax.net.ssl.SSLHandshakeException: Received fatal alert: handshake_failure"
   - log: "ssl.SSLEOFError: EOF occurred in violation of protocol (_ssl.c:1006)"
   - log: 'ssl.SSLError: [SSL] record layer failure (_ssl.c:2580)'
+  - log: 'Curl returned error code 35.'
 near_misses:
   - "2025/03/02 10:15:01 http: TLS handshake error from 10.0.0.1:41000: EOF"
   - "InsecureRequestWarning: Unverified HTTPS request is being made to host 'minio.storage'. Adding certificate verification is strongly advised."

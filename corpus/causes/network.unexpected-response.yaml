@@ -13,6 +13,8 @@ signatures:
   # A gRPC client at a REST port, or the other way round.
   - match: 'Trying to connect an http1\.x server|Expected SETTINGS frame as the first frame|http2: frame too large|error reading server preface|malformed HTTP (?:response|status code) "\\x00'
     facts: {kind: protocol}
+  - match: 'malformed HTTP response "'
+    depth: 66
 remedy: |
   {% if kind == 'protocol' %}
   The port speaks another protocol than the client does. Give a gRPC client the server's gRPC port, and a REST client its
@@ -35,5 +37,6 @@ examples:
     	details = "Trying to connect an http1.x server"
   - "huggingface_hub.errors.FileMetadataError: Distant resource does not have a Content-Length."
   - "requests.exceptions.TooManyRedirects: Exceeded 30 redirects."
+  - log: 'Error: Post "http://ranker/api": net/http: HTTP/1.x transport connection broken: malformed HTTP response "{}"'
 near_misses:
   - "INFO Following 2 redirects to the mirror"

@@ -32,7 +32,7 @@ signatures:
     facts: {limiter: batch}
   - match: 'client intended to send too large (?:chunked )?body'
     facts: {limiter: nginx}
-  - match: 'Request ?Entity ?Too ?Large|Payload Too Large|413 (?:Client Error|Content Too Large)|http: request body too large|Maximum request body size \d+ exceeded|Part exceeded maximum size of'
+  - match: 'Request ?Entity ?Too ?Large|Payload Too Large|An error occurred \(413\)|413 (?:Client Error|Content Too Large)|http: request body too large|Maximum request body size \d+ exceeded|Part exceeded maximum size of'
     depth: 66
 remedy: |
   {% if size %}The message was {{ size }} bytes. {% endif %}Send less in each request (a smaller batch, compressed images,

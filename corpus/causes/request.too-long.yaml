@@ -31,7 +31,7 @@ signatures:
   - match: '`inputs` must have less than \d+ characters|`max_new_tokens` must be <= \d+\. Given'
   # TensorRT-LLM, llama.cpp
   - match: 'Prompt length \((?P<tokens>\d+)\) exceeds maximum input length \((?P<limit>\d+)\)'
-  - match: 'should not exceed max_(?:seq_len|num_tokens|input_len)|exceeds the available context size|Requested tokens \(\d+\) exceed context window|input length exceeds the context length'
+  - match: 'should not exceed max_(?:seq_len|num_tokens|input_len)|exceeds the (?:available )?context size|Requested tokens \(\d+\) exceed context window|input length exceeds the context length'
   # An encoder that was given more positions than it has embeddings for.
   - match: 'size of (?:the )?tensor (?:a )?\((?P<tokens>\d+)\) must match the (?:existing size|size of tensor b) \((?P<limit>512|514|77)\) at non-singleton dimension 1'
     with: 'modeling_(?:\w*bert\w*|electra|mpnet|clip)\.py'

@@ -10,6 +10,9 @@ cues:
   - '\.py:\d+: \w*Warning: '
   - 'OP_REQUIRES failed'
 prefixes:
+  # spdlog, as OpenVINO Model Server sets it up
+  - match: '\[\d{4}-\d\d-\d\d [\d:.]+\](?:\[[\w.-]+\]){1,2}\[(?P<level>trace|debug|info|warning|error|critical)\]\[(?P<voice>[\w.]+:\d+)\] '
+  # A time stamp
   - match: '\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|\d\d/\d\d/\d\d(?:\d\d)?[ -]|[A-Z][a-z]{2} \d\d?, \d{4} @ )?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d| UTC| [AP]M)?\]?(?: [-|] | +(?=(?:DEBUG|INFO|WARNING|ERROR) )|:? |\t|$)'
   # klog and glog
   - match: '(?P<level>[IWEF])\d{4}(?:\d{4})? \d\d:\d\d:\d\d\.\d+ +\d+ (?P<voice>\S+:\d+)\](?: |$)'
@@ -76,7 +79,7 @@ harmless:
 errors:
   # With no level to go by, any sentence that reports a failure, unless it also says that the program carries on.
   - match: '\b(?:failed to|fail to|could not|couldn.t|unable to) \w+ \S'
-    unless: &carries_on 'fall(?:ing|s)? ?back|ignor|skipp|retrying|will retry|retry in|continu|instead|disabl|warn|\bnote: |optional|\bwill (?:be|use|not|try)|\busing\b|defaulting|(?:to|the|use) defaults?\b|\. (?-i:[A-Z][a-z]+ing) |^\W*(?:if|when) '
+    unless: &carries_on 'fall(?:ing|s)? ?back|ignor|skipp|retrying|will retry|retry in|continu|disabl|warn|\bnote: |optional|\bwill (?:be|use|not|try)|[,.;:(-] ?using\b|defaulting|(?:to|the|use) defaults?\b|\. (?-i:[A-Z][a-z]+ing) |^\W*(?:if|when) '
   - {match: '\S (?:failed|failure|fail): (?!\d+\b(?:$|[,;]| [a-z]+[:=]))\S|\w failed (?:for|due to|because|during|while|in|at|on) \S', unless: *carries_on}
   - {match: '\bfailed to (?:load|start|initiali[sz]e|launch|create|allocate|bind|listen)\b', unless: *carries_on}
   - {match: '(?:^|: )error (?:while )?\w+ing\b.{0,200}: \S|: error (?:calling|getting|creating|running|loading|reading)', unless: *carries_on}
@@ -84,7 +87,7 @@ errors:
   - {match: '(?:^|: )(?:No such file or directory|Permission denied|Operation not permitted|Input/output error|Exec format error)\b', unless: *carries_on}
   - {match: '\btimed out waiting for \S|(?-i:\bFAILED)(?::| -) \S|^Exception has occurred: ', unless: *carries_on}
   - {match: '^\W?cannot (?:load|open|find|create|start|allocate|read) \S|\b(?:request|operation|connection|call) timed out\b', unless: *carries_on}
-  - {match: '\bhas (?:terminated|unexpectedly stopped)\b|\bunexpectedly (?:exited|terminated|stopped)\b', unless: *carries_on}
+  - {match: '\bhas (?:terminated|unexpectedly stopped)\b|\bunexpectedly (?:exited|terminated|stopped)\b|\b(?:exited|terminated) unexpectedly\b|\bdid not pass the .{0,20}health check', unless: *carries_on}
   # These name an error, so what else they say is more likely its advice.
   - match: '(?-i:\b[A-Z]\w+(?:Error|Exception))(?:(?:''>)?: \w|\((?:[''"]\w|code=))'
     unless: &goes_on 'fall(?:ing|s)? ?back|ignor(?:ing|ed)|skipping|retrying|will retry|continuing|disabling|warn'

@@ -5,6 +5,7 @@ cues:
   - '  (terminated|waiting):\s'
   - '^[^\n]{0,200}(Reason|Exit Code|Message):  '
   - '\d/\d+ +(Init:)?(Pending|PodInit|ContainerC|Crash|Image|OOM|Evicted|Create|RunC|Invalid|Unexpected|Start|OutOf|ContainerS)'
+  - '0/\d+ +Running +[1-9]'
   - 'status"?: +["'']?(False|Unknown)["'']?,?\s|type"?: +"?\w*(Failure|Failed|Pressure|Unavailable|Degraded)"?,?\s'
   - '(Ready|Available|Progressing)  +(False|Unknown)  +\w|Failure  +True  +\w'
 prefixes:

@@ -26,6 +26,11 @@ BAR = "Batches:  29%|##        | 29/100 [00:14<00:09,  2.01it/s]"
         ("2026-03-02T10:00:00.1Z ERROR text_embeddings_core::infer: ", "INFO text_embeddings_core: ", "tei"),
         ("2026-Mar-02 10:00:00.0123 5:5 ERROR  NRT:nrt_init  ", "2026-Mar-02 10:00:00.0123 5:5 INFO  NRT:a  ", None),
         ("[ERROR] GE(12,python):2026-03-02-10:00:00.1.4 ", "[INFO] GE(12,python):2026-03-02-10:00:00.1.4 ", None),
+        (
+            "[2026-03-02 10:00:00.004][7][serving][error][a.cpp:9] ",
+            "[2026-03-02 10:00:00.004][7][a][info][a.cpp:9] ",
+            None,
+        ),
     ],
 )
 def test_a_loggers_level_and_runtime_are_read(error, information, runtime):
@@ -57,6 +62,7 @@ def test_a_loggers_level_and_runtime_are_read(error, information, runtime):
         '"an error was encountered while running the widget: no reason"',
         "[widget] chat error: WidgetError('It broke')",
         "Cannot load the widget",
+        "Download failed: the widget is too large for this method. Use another instead.",
         "The widget has unexpectedly stopped, see its log",
         'b\'{"error": "the widget broke"}\'',
     ],
@@ -122,6 +128,11 @@ def test_a_notebooks_traceback_has_its_place():
         KeyError: 'a'
     """)
     assert [(frame.file, frame.line) for frame in incident.exceptions[-1].frames] == [("/app/model.py", 40)]
+
+
+def test_an_older_notebooks_cut_traceback_is_a_failure():
+    log = "WidgetError     Traceback (most recent call last)\n~/widgets/call.py in predict(self, data)\n---> 86 go()\n"
+    assert [each.exceptions[-1].frames[-1].function for each in scan(log)] == ["predict"]
 
 
 def test_a_traceback_cut_after_its_raise_is_named_by_that():

@@ -18,7 +18,7 @@ _EVENT = re.compile(
 _OVER = re.compile(r"\(x\d+ over ((?:\d{1,5}[smhd]){1,3})\)")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _POD_ROW = re.compile(
-    r"(?:[a-z][a-z0-9-]* +)?(?:pod/)?(?P<pod>[a-z0-9][a-z0-9.-]*) +\d+/\d+ +"
+    r"(?:[a-z][a-z0-9-]* +)?(?:pod/)?(?P<pod>[a-z0-9][a-z0-9.-]*) +(?P<ready>\d+)/\d+ +"
     r"(?:Init:)?(?P<status>[A-Z][\w/]+) +(?P<n>\d+) "
 )
 _STATE = re.compile(r"\s*(?:Last )?State:\s+(Terminated|Waiting)\s*$")
@@ -41,7 +41,9 @@ def restate(line: Line, nearby: Callable[[int], str]) -> None:
             line.text = ""
     elif "/" in text[:330] and (row := _POD_ROW.match(text)):
         line.scope = row["pod"]
-        _say(line, statement("Pod status", reason=row["status"], restarts=row["n"]))
+        # Between two crashes, a pod is listed as running.
+        ready = row["ready"] if row["status"] == "Running" else None
+        _say(line, statement("Pod status", reason=row["status"], ready=ready, restarts=row["n"]))
 
 
 def _say(line: Line, text: str) -> None:

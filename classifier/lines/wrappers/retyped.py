@@ -8,8 +8,8 @@ from ingest.colours import strip_pasted_colours
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 # Only what HTML escapers write. On a whole line, `html.unescape` would also rewrite `&copy=1` in a URL.
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|#0?3[49]|#x2[27]);")
-# A row of CloudWatch's CSV, pasted without its header. SageMaker writes a carriage return as #015.
-_ROW = re.compile(r'\d{13},(?P<quote>"?)(?P<message>.*?)(?:#015)?(?P=quote)$')
+# A row of CloudWatch's CSV, pasted without its header. SageMaker's may end with #015 and the stream's name.
+_ROW = re.compile(r'\d{13},(?P<quote>"?)(?P<message>.*?)(?:#015)?(?P=quote)(?:,[\w-]+/i-\w+)?$')
 
 
 def restore(text: str) -> str:
