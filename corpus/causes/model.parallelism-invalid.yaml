@@ -32,6 +32,8 @@ signatures:
     facts: {kind: gpus}
     depth: 68
     any_level: true
+  - match: 'Engine world size \(.{1,20}\) != Runtime world size'
+    facts: {kind: ranks}
 derive:
   fitting_sizes: >-
     {%- if heads -%}
@@ -79,6 +81,7 @@ examples:
   - log: "org.pytorch.serve.wlm.WorkerInitializationException: No enough gpu devices for model:chat parallelLevel:4"
     facts: {size: "4", kind: gpus}
   - log: "WARNING 03-02 10:00:00 [ray_utils.py:342] Tensor parallel size (4) exceeds available GPUs (2). This may result in Ray placement group allocation failures."
+  - log: 'AssertionError: Engine world size (2 * 1) != Runtime world size (1)'
 near_misses:
   - 'INFO 03-02 10:15:01 [parallel_state.py:1004] rank 0 in world size 2 is assigned as DP rank 0, PP rank 0, TP rank 0'
   - |

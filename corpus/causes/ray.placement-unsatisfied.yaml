@@ -10,6 +10,9 @@ signatures:
     any_level: true
   - match: 'autoscaler could not find a node type to satisfy the request'
     any_level: true
+  - match: 'replicas that have taken more than \d+s to be scheduled'
+    any_level: true
+    depth: 40
 details:
   - '''node:(?P<node_address>[\d.]+)'''
 remedy: |
@@ -32,5 +35,6 @@ examples:
     facts: {node_address: 192.0.2.7}
   - log: "(autoscaler +12s) No available node types can fulfill resource requests {'GPU': 8.0}*1."
   - log: "WARNING resource_demand_scheduler.py:782 -- The autoscaler could not find a node type to satisfy the request: [{'GPU': 2.0}]."
+  - log: "WARNING 2026-03-02 10:15:01,120 controller 55 -- Deployment 'Chat' has 1 replicas that have taken more than 30s to be scheduled."
 near_misses:
   - "(autoscaler +9s) Adding 1 node(s) of type gpu-group."

@@ -50,6 +50,10 @@ signatures:
     cue: '(status=429'
     any_level: true
     depth: 9
+  - match: 'Failed to (?:schedule|route) request after \d+ attempts'
+    any_level: true
+    depth: 40
+    facts: {server: ray}
 tables:
   settings:
     torchserve: "TorchServe: raise `minWorkers` and `batchSize` in the model's config. The queue is `job_queue_size` in `config.properties` (default 100)."
@@ -100,6 +104,7 @@ examples:
   - log: "vllm.exceptions.MaxQueuedTokensError: The engine has reached its prefill token backlog limit."
     facts: {server: vllm}
   - log: "[GIN] 2026/03/02 - 10:15:01 | 503 |    1.2ms |       10.0.0.8 | POST     \"/api/generate\""
+  - log: 'WARNING 2026-03-02 10:15:01,120 proxy 10.0.0.4 -- Failed to schedule request after 50 attempts over 47.3s. Retrying.'
 near_misses:
   - 'The server was unable to complete your request. Either the server is overloaded or there is an error in the application.'
   - '2025-03-02T10:15:01,100 [INFO ] W-9000-vision_1.0 ACCESS_LOG - /10.0.0.7:41000 "POST /predictions/vision HTTP/1.1" 503 40'

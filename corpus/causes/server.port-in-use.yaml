@@ -22,6 +22,9 @@ signatures:
     depth: 48
   - match: "couldn't bind HTTP server socket"
     depth: 60
+  # Windows, of a port that it has reserved
+  - match: '\[WinError 10013\]'
+    with: 'bind|run_server|listen'
 details:
   - '(?:bind to address|Socket|listen tcp[46]?|Bind for|addr=|bind to):? ?''?(?:\w+://)?[\w.\[\]:/]*:(?P<port>\d{2,5})\b'
   - '(?:on address|in use:|out of) \[?\(''[^'']*'', (?P<port>\d{2,5})'
@@ -91,6 +94,10 @@ examples:
     facts: {reason: address}
   - log: "RuntimeError: Failed to bind to address [::]:8081; set GRPC_VERBOSITY=debug environment variable to see detailed error message."
   - log: "main: couldn't bind HTTP server socket, hostname: 127.0.0.1, port: 8080"
+  - log: |
+      File "C:\app\server.py", line 12, in bind_socket
+        sock.bind(address)
+      PermissionError: [WinError 10013] An attempt was made to access a socket in a way forbidden by its access permissions
 near_misses:
   - "INFO 03-02 10:15:01 utils.py:440] Port 8000 is already in use, trying port 8001"
   - "Warning  FailedScheduling  4s  default-scheduler  running PreBind plugin: failed to bind volumes: timed out waiting for the condition"

@@ -47,3 +47,7 @@ symptoms:
 cues:
   - ' 5\d\d \d+\.\dms'
   - ',\d{3} [EFC] \d+ \d+\] '
+excused:
+  # Both end by themselves once the cluster has grown.
+  - 'replicas that have taken more than \d+s to be scheduled'
+  - 'Failed to (?:schedule|route) request after \d+ attempts'
