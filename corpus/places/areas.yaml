@@ -24,6 +24,10 @@ words:
   # What only a program's authors can get wrong: how a tensor lies in memory, or the order of its own calls.
   own-affair: '(?:must be|is not|requires|expected) (?:an? )?contiguous|must be on (?:the )?(?:gpu|cuda)|(?:must be|is not|expected) an? (?:\w+ ){0,2}subclass|(?:should|must) (?:not|never) be called|should not call|called (?:on|while|without|twice)\b(?!.*weight.update)|already (?:been )?initiali[sz]ed(?!.*size)|out of sync with|(?:from|in) (?:\w+ )?state \S+$|before (?:CUDA.)?graph capture'
   request-part: '\b(?:messages?|roles?|tool_choice|tool calls?|response_format|json.schema|grammar|prompt|image_url|request (?:body|payload)|temperature|top_[pk]|logprobs)\b(?![''"]?:)'
+  # What a server can be started with or without, whichever model it serves.
+  feature: '\blora\b|speculat|microbatch|(?:sequence|data).parallel|prefix.cach|cuda.?graph|chunked.prefill'
+  argument: '\breturn_\w+|`\w+(?:=[^`]*)?`|\b(?:options?|mode|backend|kwargs|arguments?)\b|^\w+: (?-i:[a-z]+_[a-z_]+)\b|\w\(\)|\bsize (?:dict\w* )?must|not a valid field'
+  data: 'texts?|images?|videos?|audios?|messages?|chat|conversations?|inputs?|prompts?|questions?|context|words|box(?:es)?|points|labels|masks?|annotations?|waveforms?|frames|tables?'
 everywhere:
   - {cause: unknown, phases: [stopping]}
   # The interpreter's own complaints are a bug, whoever's code they are in.
@@ -33,7 +37,7 @@ everywhere:
     says: 'object (?:is not|has no|of type|cannot be|does not support|can.t be)|unexpected keyword argument|\(\) .{0,80}positional arguments?\b|keyword-only|multiple values for|unsupported operand|not supported between|values to unpack|cannot unpack|indices must be|unhashable|not .?NoneType|NoneType. is not|index out of range|can only concatenate|an empty sequence|iterable argument is empty'
   # So is what its authors thought could not happen.
   - cause: unknown
-    says: '(?:should|must) (?:not|never) (?:happen|be reached)|unreachable|(?<!or an )internal error|(?:this is|likely|indicates) a bug|file (?:an issue|a bug)|should have (?:already|been)|should be checked|before calling|(?:must|should)(?: only)? be (?:called|resolved)|by this point|(?:not|never) been (?:initiali[sz]ed|created)|(?:is|were|was) not initiali[sz]ed|nullptr'
+    says: '(?:should|must) (?:not|never) (?:happen|be reached)|unreachable|(?<!or an )internal error|(?:this is|likely|indicates) a bug|file (?:an issue|a bug)|should have (?:already|been)|should be checked|before calling|(?:must|should)(?: only)? be (?:called|resolved)|by this point|(?:not|never) been (?:initiali[sz]ed|created)|(?:is|were|was) not initiali[sz]ed|nullptr|must not be null|out of bounds index'
   - {cause: unknown, raises: '<check>', says: '<own-affair>'}
   # It only passes on what another process said.
   - {cause: unknown, says: 'see (?:the )?(?:\w+ ){0,3}above|above error|logged the reason|original errors|(?:worker|rank) \S+ failed'}
@@ -50,7 +54,7 @@ areas:
     - &gpu-count {cause: model.parallelism-invalid, says: '<parallel>.*(?:available|visible) (?:GPUs|devices)', facts: {kind: gpus}}
     - &uneven-split {cause: model.parallelism-invalid, says: '(?=.*<parallel>).*(?:divi[sd]|multiple of| % |\beven(?:ly)? (?:shard|split))'}
     - {cause: model.config-invalid, raises: 'AssertionError|KeyError', says: '\brope_', facts: {kind: json}}
-    - &config-json {cause: model.config-invalid, says: 'config\.json|JSONDecodeError', facts: {kind: json}}
+    - &config-json {cause: model.config-invalid, says: 'config\.json|JSONDecodeError|\bhf_config\b', facts: {kind: json}}
     # A model's own files are read while its settings are checked.
     - {cause: unknown, says: 'Expecting value|for ModelConfig\s+Value error, (?:Expecting|Unterminated|Extra data)'}
     - {cause: server.bad-arguments, raises: 'KeyError', says: '\w \w+ \w', facts: &refused {problem: refused}}
@@ -66,6 +70,7 @@ areas:
     - {cause: server.bad-arguments, raises: '<check>', says: 'backend|plugin|device|<unsupported>', unless: '^\w+: expected', facts: *refused}
     - {cause: server.bad-arguments, raises: 'ValueError', facts: *refused}
   engine:
+    - {cause: request.input-invalid, raises: 'VLLMValidationError', facts: {problem: parameter}}
     - {cause: server.worker-timeout, raises: 'TimeoutError'}
     - {cause: server.worker-timeout, says: 'within (?:the )?timeout|timeout waiting|didn.t finish'}
     - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: 'cannot \w+.{0,40} (?:while|during) |already (?:active|in progress|running|awake|asleep|sleeping|prepared)|cannot scale|without a matching|requested, but no|has not been prepared|\bwake them|requires .{0,40} first$|called before'}
@@ -83,6 +88,10 @@ areas:
     - {cause: server.bad-arguments, raises: '<check>', says: '<unsupported>|\brequires\b|(?:cannot|can.t) be (?:combined|used|enabled)|mutually exclusive|(?:page|block)_size|not (?:configured|enabled)|please (?:set|specify|pass|enable)|^\w+: \w+_\w+ must be (?:non-negative|positive|in [(\[])|(?:identical|the same|matching) (?:\w+ ){0,2}configuration', facts: *refused}
     - {cause: server.bad-arguments, raises: '<check>', about: '<engine-setting>', says: '<rejected>|exceeds', facts: *refused}
     - {cause: server.bad-arguments, raises: 'ValueError', phases: [starting], says: 'invalid \w+(?: \w+)*[:=]|unknown|exceeds|out of range|insufficient|\bis set but|\w_\w+ \(\S+\) must be', unless: 'duplicate', facts: *refused}
+  # What an operator asks of a running engine: sleep, pause, profile, scale or take new weights.
+  control:
+    - {cause: server.worker-timeout, raises: 'TimeoutError'}
+    - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', unless: '\bfailed\b|unexpected'}
   ranks:
     - {cause: unknown, phases: [serving]}
     - {cause: model.parallelism-invalid, says: 'world.size', facts: {kind: ranks}}
@@ -95,6 +104,7 @@ areas:
   adapter:
     - {cause: unknown, raises: 'AssertionError', says: '\bshould have|must be an? \w+ instance'}
     - {cause: server.bad-arguments, raises: '<check>', says: '(?:need to|must) specify.{0,20}<option>', facts: *refused}
+    - {cause: request.model-not-found, says: 'LoRA (?:with name )?\S+ does not exist'}
     - {cause: model.adapter-invalid, raises: '<check>|KeyError|Exception', says: 'lora|adapter|rank|target.module|peft'}
     - {cause: model.adapter-invalid, raises: 'ValueError|RuntimeError', says: 'module|tensors|configuration|\bhead\b|slots'}
   model-config:
@@ -108,6 +118,8 @@ areas:
     - &cannot-split {cause: model.parallelism-invalid, raises: '<check>', says: '(?=.*<parallel>).*(?:<unsupported>|requires)', facts: {kind: unsupported}}
     - *old-gpu
     - *refused-setting
+    - &refused-feature {cause: server.bad-arguments, raises: '<check>', about: '<feature>', says: '<unsupported>|cannot be (?:combined|used)', facts: *refused}
+    - {cause: model.config-invalid, raises: '<check>', says: '\bconfig\.\w+[=`]', facts: {kind: json}}
     - {cause: model.config-invalid, raises: '<check>', says: '\b(?:requires?|needs)\b.{0,40}(?:config\.|in (?:the )?config|to be (?:specified|set|even|a\b))', unless: '<unsupported>', facts: {kind: json}}
     - {cause: model.unsupported, raises: '<check>', says: '<unsupported>|\b(?:requires?|needs?)\b'}
     - {cause: model.unsupported, raises: 'NotImplementedError|\w*Unsupported\w*'}
@@ -117,16 +129,21 @@ areas:
   kernel:
     - *uneven-split
     - *cannot-split
+    - {cause: model.parallelism-invalid, raises: '<check>', says: '<parallel>.{0,20}must be', facts: {kind: unsupported}}
     - *old-gpu
     - *refused-setting
-    - {cause: model.unsupported, raises: '<refusal>'}
-    - {cause: model.unsupported, raises: 'RuntimeError|AssertionError', says: '<unsupported>|\b(?:requires?|needs)\b'}
+    - {cause: server.bad-arguments, raises: '<check>', says: '(?:needs|requires) the .{1,80} backend', facts: *refused}
+    - *refused-feature
+    # A kernel also checks what its own caller hands it, so the complaint must be about the model's sizes or types.
+    - {cause: model.unsupported, raises: 'NotImplementedError'}
+    - {cause: model.unsupported, raises: '<check>', says: '<unsupported>|\b(?:requires?|needs|supports|built for)\b|hidden|\bheads?\b|head_|experts|top.?k|dtype|multiple of|divi[sd]'}
   quantization:
     - {cause: model.parallelism-invalid, says: '(?=.*<parallel>).*<uneven>', facts: {kind: quantized}}
     - *cannot-split
     - *old-gpu
     - *refused-setting
-    - {cause: model.weights-mismatch, says: '(?:never|not) (?:been )?loaded|checkpoint (?:is missing|lacks)'}
+    - {cause: model.weights-mismatch, says: '(?:never|not) (?:been )?loaded|checkpoint (?:is missing|lacks|(?:did|does) not (?:provide|contain))'}
+    - {cause: model.config-invalid, raises: '<refusal>', says: '<absent>.{0,60}config|must be a (?:positive|dict|list|string|bool)', unless: '<unsupported>', facts: {kind: json}}
     - {cause: model.weights-mismatch, about: 'shape|dimension', says: 'not match|mismatch|expected.*got', unless: '<unsupported>|divisible|multiple of'}
     - {cause: model.unsupported, raises: '<refusal>', facts: &quantization {kind: quantization}}
     - {cause: model.unsupported, raises: 'RuntimeError|AssertionError|ImportError|Exception|\w+Warning', says: '<unsupported>|\b(?:requires?|needs|expects)\b|dtype (?:must|should|to) be|\bquant_type|group_?size\b.{0,20}must be (?!provided)|divisible|multiple of|must be (?:even|\d)|has been removed|can only|does not satisfy|cannot (?:use|serve)', facts: *quantization}
@@ -162,7 +179,8 @@ areas:
     - {cause: model.weights-mismatch, raises: '<check>|', says: 'weight|tensor|checkpoint|param|shape|\bkeys?\b|expert|shard|scale'}
   model-files:
     - {cause: network.connection-failed, says: 'n.t connect|(?:internet|your) connection|connection error'}
-    - {cause: model.files-missing, says: 'offline mode', facts: {kind: offline}}
+    - {cause: model.files-missing, says: 'offline mode', unless: 'cannot pass', facts: {kind: offline}}
+    - &wrong-type {cause: code.option-invalid, raises: '<refusal>', says: '^\w*TypeError|must be a (?:string|list)'}
     - {cause: model.files-corrupt, raises: '\w*Corrupted\w*|\w*Pars\w+Error|JSONDecodeError|UnicodeDecodeError|DDUFInvalid\w+'}
     - {cause: model.files-missing, raises: '\w*NotFound\w*|Incomplete\w+|NotA\w+Error'}
     - *damaged-file
@@ -175,11 +193,12 @@ areas:
     - {cause: network.unexpected-response, says: '(?:from|by) (?:the )?server'}
     - *refused-setting
     - {cause: model.unsupported, raises: '<refusal>', says: '(?=.*(?:model|architecture|tokenizer|processor|config|gguf)).*(?:<unsupported>|unrecognized|unknown|not currently imported|invalid type|cannot determine|\bno .{1,30} known)'}
-    - {cause: model.files-missing, says: '(?:invalid|must be).{0,40}(?:repo|uri\b|url\b)|repo\w* (?:id|type)'}
+    - {cause: model.files-missing, says: '(?:invalid|must be).{0,40}(?:repo|uri\b|url\b)|repo\w* id', unless: 'repo.type'}
     - {cause: model.unsupported, raises: '<refusal>', about: 'GGUF', says: '\brequires\b|\bmust\b|expected an? '}
-    - &bad-option {cause: code.option-invalid, raises: '<refusal>', says: '`\w+(?:=\w+)?`|argument|\b[a-z]+_[a-z_]+\b|\bmust be\b|\byou (?:need|have|must|cannot|can.t)\b|<unsupported>'}
+    - &bad-option {cause: code.option-invalid, raises: '<refusal>', says: '`\w+(?:=\w+)?`|argument|\b[a-z]+_[a-z_]+\b|\bmust be\b|\byou (?:need|have|must|cannot|can.t)\b|<unsupported>|\binvalid\b|not available'}
   model-name:
-    - {cause: model.files-missing, raises: '<refusal>|HfUriError'}
+    - *wrong-type
+    - {cause: model.files-missing, raises: '<refusal>'}
   packages:
     - {cause: deps.module-missing, raises: 'ImportError|ModuleNotFoundError|PackageNotFoundError', says: 'requires|not found'}
   load-options:
@@ -192,6 +211,7 @@ areas:
     - {cause: model.unsupported, raises: '<refusal>', says: 'does not support'}
     - *bad-option
   model-running:
+    - {cause: request.too-long, raises: 'ValueError', about: 'sequence length', says: 'max_position|\bmaximum\b|exceeds'}
     - {cause: code.option-invalid, raises: '<check>', says: '(?:must|has to|have to) be (?:specified|provided|passed|given)|\b(?:is|are) (?:required|passed)|at least one of|only use one of'}
     - {cause: code.tensor-mismatch, raises: 'ValueError|AssertionError', says: 'shape|dimension|\bdims?\b|_dim\b|\brank \d|\bsize\b|dtype|(?:do|does) not match|length|seq_len|same number of'}
     - {cause: model.config-invalid, raises: 'ValueError', says: '\bconfig\b', facts: {kind: json}}
@@ -201,7 +221,7 @@ areas:
     - {cause: unknown, raises: '<check>'}
   request:
     - {cause: unknown, says: 'disconnected|cancell?ed|aborted'}
-    - {cause: unknown, raises: 'NotImplementedError', says: 'not implemented(?: yet)?\.?$'}
+    - &not-written {cause: unknown, raises: 'NotImplementedError', says: 'not implemented(?: yet)?\.?$'}
     # The server failed at its own part, and says nothing of the request.
     - {cause: unknown, raises: 'ValueError', says: '^\w+: failed to (?:score|embed|generate|aggregate|compute)|\b(?:engine|result|batch)\b.{0,30} not (?:available|found)|generated tokens?\b'}
     # Some modules check the model's output too.
@@ -211,33 +231,50 @@ areas:
     - {cause: deps.module-missing, raises: 'ImportError', says: 'install|not found'}
     - {cause: server.overloaded, raises: 'Queue\w+Error|MaxQueued\w+'}
     - {cause: request.model-not-found, says: '(?:model|adapter) (?:\S+ ){0,2}(?:(?:is |was |has )?(?:not found|not loaded|never been loaded)|does not exist)|no longer loaded'}
-    - {cause: request.too-long, says: '(?:context|sequence|prompt|input|model) length.{0,120}(?:exceed|longer|however)|(?:exceed|longer than).{0,60}(?:context|max_model_len|model length)|(?:prompt|input) is too long|\btokens\b.{0,60}(?:exceeds?|more than|over the) .{0,20}(?:max_\w+|token limit)|must fit (?:\S+ tokens|within .{0,20}token limit)'}
-    - {cause: request.too-large, says: 'exceed.{0,80}(?:bytes|[KMG]i?B)\b'}
-    - {cause: model.config-invalid, says: '(?:no|without a|not have a) chat.template|chat.template (?:is )?(?:missing|not set)', facts: {kind: chat}}
-    - {cause: server.bad-arguments, raises: '<refusal>', says: '^\w+: (?-i:[A-Z]+_[A-Z_]+) must', facts: *refused}
-    - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: '(?<![\w-])--[a-z][\w-]+|(?:model|server) does not (?:support|provide)|is (?:disabled|not enabled|only enabled)|initialized with \w+=|skip_tokenizer_init|has no \w+ support'}
+    - &too-long {cause: request.too-long, says: '(?:prompt|input) tokens exceed|(?:context|sequence|prompt|input|model) length.{0,120}(?:exceed|longer|however)|(?:exceed|longer than).{0,60}(?:context|max_model_len|model length)|(?:prompt|input) is too long|\btokens\b.{0,60}(?:exceeds?|more than|over the) .{0,20}(?:max_\w+|token limit)|must fit (?:\S+ tokens|within .{0,20}token limit)'}
+    - {cause: request.too-large, says: '(?:exceed|over the).{0,80}(?:bytes?|[KMG]i?B)\b|exceeds (?:the )?maximum allowed (?:size|duration|count)'}
+    - &no-template {cause: model.config-invalid, says: '(?:no|without a|not have a) (?:\S+ )?chat.template|chat.template (?:is )?(?:missing|not set)', facts: {kind: chat}}
+    - {cause: server.bad-arguments, raises: '<refusal>', says: '^(?:\w+: )+(?:(?-i:[A-Z]+_[A-Z_]+)|--[\w-]+) must', facts: *refused}
+    - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: '(?<![\w-])--[a-z][\w-]+|(?:model|server) does not (?:support|provide|serve)|(?:currently not|not currently|not yet) supported|is (?:disabled|not enabled|only enabled)|initialized with \w+=|skip_tokenizer_init|has no \w+ support'}
     - {cause: request.not-allowed, raises: '\w*Sleeping\w*'}
     - {cause: request.input-invalid, raises: '<refusal>|Invalid\w+|BadInput|TemplateError|JSONDecodeError|\w+(?:Encoding|Mismatch|Entity|Decision)Error|VLLMClientError|CodecError|\w*(?:Tool|Request|Input)\w*Error', facts: &parameter {problem: parameter}}
     - {cause: request.input-invalid, raises: 'HTTPException|PipelineException|KeyError', says: '<rejected>|<absent>|decode error|expected', facts: *parameter}
     - {cause: request.input-invalid, raises: 'RuntimeError', says: 'placeholder|cannot decode|length mismatch|(?:image|audio|video)\w*.{0,60}(?:invalid|mismatch)', facts: *parameter}
     - {cause: request.input-invalid, raises: 'AssertionError', says: '^\w+: (?:the )?(?:audio|video|image|prompt|rid)s? (?:must|should)|only accept|no frames', facts: *parameter}
     - {cause: request.input-invalid, says: '(?:<failed>) (?:to )?(?:(?:decode|load) )?(?:audio|video|image)\b|(?:audio|video|image)[ _]decod\w+[ _]fail|\bbad_(?:audio|video|image)', facts: *parameter}
+  # Transformers checks its caller's options and the data that the caller passes on in the same functions.
+  preprocessing:
+    - {cause: deps.module-missing, raises: 'ImportError'}
+    - *too-long
+    - *no-template
+    - *not-written
+    - {cause: code.option-invalid, raises: '<refusal>|KeyError', says: '<argument>', unless: '`<data>`|placeholder|\b(?:role|content)\b'}
+    - {cause: unknown, phases: [starting, loading]}
+    - {cause: request.input-invalid, raises: 'TemplateError|PipelineException', facts: *parameter}
+    - {cause: request.input-invalid, raises: '<refusal>', says: '\b<data>\b|placeholder|\b(?:role|content|shape|batch|dimensions?|tensor|sampling.rate)\b', facts: *parameter}
+    - {cause: code.option-invalid, raises: '<refusal>'}
+  # These get nothing but their caller's options.
+  call-options:
+    - {cause: code.option-invalid, raises: '<refusal>|HfUriError'}
   hub-login:
+    - *wrong-type
     - {cause: access.model-hub, says: 'token|log(?:ged)? ?in|oidc', unless: 'log out'}
   inference-client:
+    - *wrong-type
     - {cause: network.connection-failed, raises: '\w*TimeoutError'}
     - {cause: access.model-hub, says: 'api.?key|\btoken\b', unless: '\bboth\b'}
     - {cause: network.unexpected-response, says: 'unexpected (?:output|response|status)|unknown status|(?:in|from) (?:\w+ )?response|response from|API does not contain|task failed'}
     - {cause: code.option-invalid, raises: '<refusal>|FileNotFoundError'}
   # Triton
   model-repository:
-    - &backend-option {cause: server.bad-arguments, says: 'invalid \w+ storage path|no bucket name|backend config|file-?system (?:type|not)|unsupported filesystem|repo agent', facts: *refused}
+    - &backend-option {cause: server.bad-arguments, says: 'invalid \w+ storage path|backend config|file-?system (?:type|not)|unsupported filesystem|repo agent|model control|bucket name', facts: *refused}
     - &no-file {cause: model.files-missing, says: '(?:<files>).{0,80}(?:not exist|not found|not a dir)|(?:failed to|unable to) (?:open|stat|find).{0,40}<files>|stat\(\) of|path is empty', unless: 'for write'}
-    - {cause: model.config-invalid, says: 'Poll failed|must |invalid|unexpected|unknown|model config'}
+    - {cause: model.config-invalid, says: 'Poll failed|must |invalid|unexpected|unknown|model config|not unique'}
   model-load:
     # What the Python backend passes on is the model's own code.
     - {cause: unknown, says: '(?-i:\b[A-Z]\w*(?:Error|Exception))\b'}
     - {cause: server.worker-timeout, says: 'timed out'}
+    - {cause: host.process-limit, says: 'failed to fork'}
     - {cause: model.files-corrupt, says: 'could not be parsed', unless: 'config'}
     - &not-now {cause: request.not-allowed, says: 'not allowed if|already (?:been )?registered|conflicting mapping|is currently (?:un)?loading|not been served|polling is disabled|load / unload|server does not support'}
     - &no-memory {cause: host.out-of-memory, says: '<no-memory>|add pinned memory', unless: '<gpu>|shared.memory'}
@@ -245,11 +282,14 @@ areas:
     - {cause: deps.shared-library-missing, says: 'Not found: unable to (?:load|find).{0,40}(?:shared library|entrypoint)'}
     - *backend-option
     - *no-file
+    - {cause: access.object-store, says: 'credential'}
+    - {cause: model.config-invalid, says: '(?:input|output) name|label file'}
     - {cause: model.files-missing, says: 'Not found: ', unless: '\bdll\b'}
+    - {cause: request.input-invalid, says: 'Invalid argument: .*(?:\bin request\b|(?:load|file|config) parameter)', facts: *parameter}
     - {cause: model.config-invalid, says: 'Invalid argument: |auto-?complete'}
     - {cause: model.config-invalid, says: 'json\.exception', facts: {kind: json}}
     - {cause: server.bad-arguments, says: 'Unsupported: .*(?:operation|localization)', facts: *refused}
-    - {cause: model.unsupported, says: 'Unsupported: '}
+    - {cause: model.unsupported, says: 'Unsupported: ', unless: 'tracing|file-?system'}
   triton-start:
     - *no-memory
     - {cause: model.files-missing, says: 'failed to (?:stat|open) (?:file|dir)'}
@@ -257,7 +297,8 @@ areas:
   triton-request:
     - {cause: request.too-large, says: 'exceeds the maximum'}
     - *not-now
-    - {cause: request.not-allowed, says: 'StatusCode\.UNIMPLEMENTED'}
+    - {cause: request.not-allowed, says: 'StatusCode\.UNIMPLEMENTED', unless: '\] (?:unsupported|invalid) '}
+    - {cause: request.input-invalid, says: 'StatusCode\.UNIMPLEMENTED', facts: *parameter}
     - {cause: request.model-not-found, says: 'StatusCode\.NOT_FOUND|\[404\]'}
     # Over HTTP, a model's own exception is a 400 too in older releases.
     - {cause: unknown, says: 'Failed to process the request|\] .*(?-i:\b[A-Z]\w*Error): '}
@@ -293,7 +334,7 @@ areas:
   # TorchServe
   model-archive:
     - {cause: server.bad-arguments, says: 'not been configured', facts: *refused}
-    - &unknown-model {cause: request.model-not-found, raises: '\w*NotFoundException', phases: [serving], unless: '\burl\b|\bat:|store'}
+    - &unknown-model {cause: request.model-not-found, raises: '\w*NotFoundException', unless: '\burl\b|\bat:|store'}
     - &conflict {cause: request.not-allowed, says: 'already (?:registered|exists)|is disabled|(?:can.t|cannot) remove|not (?:allowed|match any allowed)'}
     - {cause: model.files-missing, raises: '\w*NotFoundException|DownloadArchiveException'}
     - {cause: request.model-not-found, says: 'version not found'}

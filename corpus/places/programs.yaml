@@ -13,7 +13,7 @@ programs:
     runtime: vllm
     raised_in:
       model-config: 'vllm/(?:transformers_utils/(?:configs?\b|model_arch)|config/model_arch)'
-      settings: 'vllm/(?:config\b(?!/utils\.py:(?!update))|model_executor/model_loader/\w+_loader\.py:__init__|engine/arg_utils|envs\.py|\S*cli_args\.py|utils/argparse_utils|entrypoints/(?:cli|launchers)/|v1/executor/vllm_net_devices|\S+:(?:verify_and_update_\w*config|check_and_update_config|validate_parsed_serve_args))'
+      settings: 'vllm/(?:config\b(?!/utils\.py:(?!_?update))|model_executor/model_loader/\w+_loader\.py:__init__|engine/arg_utils|envs\.py|\S*cli_args\.py|utils/argparse_utils|entrypoints/(?:cli|launchers)/|v1/executor/vllm_net_devices|\S+:(?:verify_and_update_\w*config|check_and_update_config|validate_parsed_serve_args))'
       platform: 'vllm/(?:platforms/|v1/attention/(?:selector|backends/\S+:__init__)|attention/(?:selector|backends/\S+:__init__))'
       adapter: 'vllm/lora/\w+\.py'
       kv-transfer: 'vllm/distributed/kv_transfer/'
@@ -26,6 +26,7 @@ programs:
       model-files: 'vllm/(?:transformers_utils/(?!processors/)|tokenizers/registry|tokenizers/\S+:from_pretrained)'
       answer: 'vllm/entrypoints/\S+:_?(?:post_?process|collect_|append_output|emit_|make_response|build_response|create_\w*logprobs|parse_\w*(?:output|tool_call))'
       request: 'vllm/(?:entrypoints/(?:\w+/|chat_utils|llm\.py|renderer|utils)|renderers/|inputs/|multimodal/(?:media/|parse|utils|processing|image|audio|video)|transformers_utils/processors/|(?:sampling|pooling)_params|v1/engine/(?:input_)?processor|v1/engine/async_llm\.py:(?:add_request|generate|encode|_?validate)|v1/structured_output/|tokenizers/)'
+      control: 'vllm/v1/(?:engine|executor|worker)/\S+:_?(?:sleep|wake_up|discard|profile|(?:pause|resume|release)_\w+|\w*weight_(?:update|transfer)\w*|update_weights|\w*elastic_ep)$'
       engine: 'vllm/(?:v1/)?(?:engine|executor|worker|core|spec_decode)/'
     logged_by:
       request: '(?:serving(?:_\w+)?|chat_utils|protocol|sampling_params|input_processor)\.py'
@@ -59,13 +60,15 @@ programs:
       model-files: 'transformers/(?:utils/hub|dynamic_module_utils|models/auto/|modeling_utils\.py:\w*checkpoint_files|(?!modeling_)\w+\.py:\w*(?:from_pretrained|get_\w+_dict)$|models/\w+/tokenization_\w+\.py:__init__|models/\w+/(?!modeling_)\w+\.py:\w*from_pretrained|\w+\.py:\w*dynamic_module)'
       model-building: 'transformers/models/\w+/modeling_\w+\.py:__init__'
       model-options: 'transformers/modeling_utils'
-      request: 'transformers/(?:generation/(?:utils|logits_process|stopping_criteria)|pipelines/|utils/chat_template_utils|(?:tokenization|image|audio|video|processing|feature_extraction)_\w+\.py|models/\w+/(?:(?:image_|video_)?processing|feature_extraction|tokenization)_\w+\.py)'
+      call-options: 'transformers/(?:\S+:post_process_|generation/(?:logits_process|stopping_criteria)\.py:__init__)'
+      preprocessing: 'transformers/(?:generation/(?:utils|logits_process|stopping_criteria)|pipelines/|utils/chat_template_utils|(?:tokenization|image|audio|video|processing|feature_extraction)_\w+\.py|models/\w+/(?:(?:image_|video_)?processing|feature_extraction|tokenization)_\w+\.py)'
       model-running: 'transformers/models/\w+/modeling_'
   huggingface_hub:
     raised_in:
       model-config: 'huggingface_hub/dataclasses'
-      model-name: 'huggingface_hub/utils/_(?:validators|hf_uris)'
-      settings: 'huggingface_hub/(?:constants|utils/_parsing)'
+      model-name: 'huggingface_hub/utils/_validators'
+      call-options: 'huggingface_hub/utils/_(?:hf_uris|parsing)'
+      settings: 'huggingface_hub/constants'
       hub-login: 'huggingface_hub/(?:_login|_oidc|utils/_(?:auth|headers))'
       inference-client: 'huggingface_hub/inference/'
       model-files: 'huggingface_hub/(?:file_download|_snapshot_download|hub_mixin|hf_file_system|hf_api|serialization/|utils/_(?:http|errors|xet|safetensors|cache_manager))'
