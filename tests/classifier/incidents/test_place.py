@@ -11,6 +11,7 @@ SITE = "/usr/lib/python3.12/site-packages/"
 WEB = "starlette/routing.py:app"
 START = "vllm/engine/arg_utils.py:create_engine_config"
 LOAD = "vllm/v1/worker/gpu_worker.py:load_model"
+QUANTIZATION = "vllm/model_executor/layers/quantization/"
 
 
 def stack(exception, *frames, header=True):
@@ -59,6 +60,16 @@ def only(log):
         ("ValueError: Speculation is unsupported", [LOAD, "vllm/models/wavy.py:__init__"], "server.bad-arguments"),
         ("ValueError: 9 heads are too many", [LOAD, "vllm/models/wavy/ops/mix.py:__init__"], "model.unsupported"),
         ("ValueError: Moods are over the 9-byte limit", [WEB, "vllm/renderers/hf.py:render"], "request.too-large"),
+        ("ValueError: No wave key", [f"{QUANTIZATION}wavy.py:from_config"], "model.config-invalid"),
+        ("ValueError: Waves are not supported", [f"{QUANTIZATION}wavy.py:from_config"], "model.unsupported"),
+        ("ValueError: Two targets match", [f"{QUANTIZATION}online/wavy.py:pick"], "server.bad-arguments"),
+        ("ValueError: Wavy requires an fp8 KV cache", [LOAD, "vllm/models/wavy.py:__init__"], "server.bad-arguments"),
+        ("ValueError: Odd waves are not supported", [LOAD, "vllm/models/wavy.py:__init__"], "model.unsupported"),
+        ("ValueError: Odd waves are not supported", ["transformers/configuration_utils.py:x"], "model.config-invalid"),
+        ("ValueError: Entry 3 is odd", ["sglang/srt/model_loader/expert_pack/w.py:check"], "model.files-corrupt"),
+        ("ValueError: This model has no moods", [WEB, "vllm/renderers/hf.py:render"], "request.not-allowed"),
+        ("ValueError: No mood in the model config", [WEB, "vllm/renderers/hf.py:render"], "model.config-invalid"),
+        ("ValueError: Odd", ["huggingface_hub/inference/_providers/w.py:get_response"], "network.unexpected-response"),
         ("TypeError: A token is a word", ["huggingface_hub/_login.py:login"], "code.option-invalid"),
         ("AssertionError: 3 heads on 4 waves", [LOAD, "vllm/models/wavy.py:__init__"], "model.config-invalid"),
         ("AssertionError: w dtype must be wave8", ["sglang/srt/layers/quantization/w.py:x"], "model.unsupported"),
@@ -114,6 +125,8 @@ def test_a_bug_in_the_users_code_stays_unknown_with_its_file_line_and_phase():
         ("ValueError: One peer pointer each", [LOAD, "vllm/models/wavy/ops/mix.py:__init__"]),
         ("RuntimeError: The nap failed", ["vllm/v1/worker/cpu_worker.py:sleep"]),
         ("NotImplementedError: wave not implemented", ["transformers/pipelines/base.py:wave"]),
+        ("ValueError: The rows of w1 and w2 differ", [LOAD, f"{QUANTIZATION}utils/wavy.py:pad"]),
+        ("AssertionError: The wave group is already initialized, with size 2", ["vllm/distributed/utils.py:join"]),
         ("TypeError: That is no class", [START, "vllm/config/utils.py:describe"]),
         ("RuntimeError: The PP courier failed", ["sglang/srt/distributed/courier.py:wait"]),
         ("RuntimeError: The plan fell over", [LOAD, "vllm/model_executor/models/wavy.py:__init__"]),
@@ -159,6 +172,8 @@ def test_a_loggers_prefix_is_a_place_only_for_its_own_runtime():
         ("Poll failed for model directory 'm': a gate needs two sides", "model.config-invalid"),
         ("failed to load 'm' version 1: Invalid argument: a gate needs two sides", "model.config-invalid"),
         ("failed to load 'm' version 1: Invalid argument: ValueError: a gate needs two sides", "unknown"),
+        ("failed to load 'm' version 1: Internal: Failed to list objects under waves/", "access.object-store"),
+        ("failed to load 'm' version 1: Internal: Failed to create a wave folder", "access.file-permission"),
         ("failed to load 'm' version 1: Internal: the gate fell over", "unknown"),
     ],
 )
