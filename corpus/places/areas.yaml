@@ -12,7 +12,7 @@ words:
   absent: 'not (?:be )?found|not contain a valid|not exist|n.t exist|no such|(?:cannot|can.t|could ?n.t|could not|unable to) (?:find|locate)|\bmissing\b|\bno (?:\S+ ){1,4}found'
   files: '\bfiles?\b|\bpath\b|director|folder|\brepo|\burl\b|\.(?:json|safetensors|bin|pt|gguf|mar|yaml)\b'
   damaged: 'corrupt|truncated|incomplete|checksum|sha-?256|\bmagic\b|not a valid (?:\S+ )?(?:file|json)|failed to parse|too small to be|unaligned|not (?:\S+ ){0,2}aligned|overlaps|overlapping|(?:invalid|bad|not a complete\w*) (?:\S+ )?manifest|short (?:\S+ )?read|trailing bytes|not valid UTF|error decoding JSON'
-  gpu-generation: '\bsm_?\d{2,3}|compute capabilit|\bgfx\d|hopper|blackwell|ampere|\bMI\d{3}|\bSM \d\d|\b(?:turing|volta|pascal)\b|(?:cuda|gpu|npu|device) (?:arch|capabilit)|(?:NVL\w+ multicast|multicast memory)'
+  gpu-generation: '\bsm_?\d{2,3}|compute capabilit|\bgfx\d|hopper|blackwell|ampere|\bMI\d{3}|\bSM \d\d|\b(?:turing|volta|pascal)\b|(?:cuda|gpu|npu|device) (?:arch|capabilit)|NVL\w+ multicast|multicast memory'
   failed: '\bfail(?:ed|ure|s)\b|\berror (?:while |when |in )?\w+ing\b|unable to|could ?n.t|could not|cannot|can.t'
   rejected: 'invalid|unkn?own|unrecogni[sz]ed|(?:cannot|can.t) recogni[sz]e|illegal|not (?:a )?valid|not allowed|\bmust\b|should be|(?:cannot|can.t) (?:be|start|contain|use)|\brequire[sd]?\b|out of range|mutually exclusive|conflicts? with|(?:is|are) not set|<unsupported>'
   option: '(?<![\w-])--[a-z][\w-]+|\b(?-i:VLLM|SGLANG|NIM|OLLAMA|TRTLLM|DYN|LLAMA_ARG|MLSERVER|BENTOML|RAY)_(?-i:[A-Z_]{3,})|environment variable|command.line'
@@ -56,7 +56,7 @@ areas:
     - &uneven-split {cause: model.parallelism-invalid, says: '(?=.*<parallel>).*(?:divi[sd]|multiple of| % |\beven(?:ly)? (?:shard|split))'}
     - {cause: model.parallelism-invalid, about: '<parallel>', says: '\b(?:KV|number of\b.{0,20}) heads'}
     - {cause: model.config-invalid, raises: 'AssertionError|KeyError', says: '\brope_', facts: {kind: json}}
-    - &config-json {cause: model.config-invalid, says: '<in-config>|JSONDecodeError', unless: '<option>|config file', facts: {kind: json}}
+    - {cause: model.config-invalid, says: '<in-config>|JSONDecodeError', unless: '<option>|config file', facts: {kind: json}}
     # A model's own files are read while its settings are checked.
     - {cause: unknown, says: 'Expecting value|for ModelConfig\s+Value error, (?:Expecting|Unterminated|Extra data)'}
     - {cause: unknown, says: 'already (?:registered|failed)|not been resolved|was called outside'}
@@ -68,7 +68,7 @@ areas:
     - *old-gpu
     - {cause: gpu.arch-unsupported, says: '\b(?:GCN|GPU|CUDA) arch', unless: 'amdsmi'}
     - {cause: model.unsupported, says: 'no valid .{0,40}backend'}
-    - {cause: gpu.not-visible, says: 'no (?:GPU|device)|ordinal|hardware not available|(?:nvml|amdsmi).{0,40}failed|amdsmi|invalid (?:\w+ )?device.(?:index|id)'}
+    - {cause: gpu.not-visible, says: 'no (?:GPU|device)|ordinal|hardware not available|nvml.{0,40}failed|amdsmi|invalid (?:\w+ )?device.(?:index|id)'}
     - {cause: model.parallelism-invalid, says: 'device.*(?:out of range|local_rank)', facts: {kind: gpus}}
     - {cause: unknown, raises: 'TypeError'}
     - {cause: model.unsupported, raises: '<check>', about: 'architecture|quantization|head.sizes?', says: '<unsupported>|supports'}
@@ -76,8 +76,8 @@ areas:
     - {cause: server.bad-arguments, raises: '<check>', says: 'backend|plugin|device|<unsupported>', unless: '^\w+: expected', facts: *refused}
     - {cause: server.bad-arguments, raises: 'ValueError', facts: *refused}
   engine:
-    - {cause: request.input-invalid, raises: 'VLLMValidationError', facts: {problem: parameter}}
-    - {cause: server.worker-timeout, raises: 'TimeoutError'}
+    - {cause: request.input-invalid, raises: 'VLLMValidationError', facts: &parameter {problem: parameter}}
+    - &no-answer {cause: server.worker-timeout, raises: 'TimeoutError'}
     - {cause: server.worker-timeout, says: 'within (?:the )?timeout|timeout waiting|didn.t finish'}
     - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: 'cannot \w+.{0,40} (?:while|during) |already (?:active|in progress|running|awake|asleep|sleeping|prepared)|cannot scale|without a matching|requested, but no|has not been prepared|\bwake them|requires .{0,40} first$|called before'}
     - {cause: ray.placement-unsatisfied, says: 'placement group|\bno .{1,40} in (?:the )?Ray cluster|not enough (?:\w+ ){0,2}(?:resources|nodes)|\bnodes?\b.{0,30}(?:homogeneous|missing or dead)'}
@@ -100,7 +100,7 @@ areas:
     - {cause: server.bad-arguments, raises: 'ValueError', phases: [starting], says: 'invalid \w+(?: \w+)*[:=]|unknown|exceeds|out of range|insufficient|\bis set but|\w_\w+ \(\S+\) must be', unless: 'duplicate|notification', facts: *refused}
   # What an operator asks of a running engine: sleep, pause, profile, scale or take new weights.
   control:
-    - {cause: server.worker-timeout, raises: 'TimeoutError'}
+    - *no-answer
     - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', unless: '\bfailed\b|unexpected'}
     - {cause: request.not-allowed, raises: 'AssertionError', says: '<unsupported>'}
   ranks:
@@ -123,7 +123,7 @@ areas:
   model-config:
     - &missing-file {cause: model.files-missing, says: '(?=.*<files>).*<absent>', unless: '\b(?:key|field|attribute)s?\b'}
     - {cause: model.unsupported, raises: '<check>', says: '<unsupported>|(?:unknown|unrecognized) (?:model|architecture|quantization)', unless: 'for field'}
-    - {cause: model.config-invalid, raises: 'KeyError', says: '\w \w+ \w', facts: {kind: json}}
+    - &config-key {cause: model.config-invalid, raises: 'KeyError', says: '\w \w+ \w', facts: {kind: json}}
     - {cause: model.config-invalid, raises: '<refusal>|JSONDecodeError|AssertionError', facts: {kind: json}}
   # Transformers defines what a model's configuration may hold. What it turns down is invalid, not merely unsupported.
   model-definition:
@@ -131,7 +131,7 @@ areas:
     - {cause: model.unsupported, raises: '<refusal>', says: '(?:unknown|unrecognized|unsupported) (?:model|architecture)'}
     - {cause: code.option-invalid, raises: '<check>', says: 'to be provided|exactly one of|\b(?:you|we) can only|please (?:use|specify)'}
     - {cause: model.config-invalid, raises: '<check>|JSONDecodeError', facts: {kind: json}}
-    - {cause: model.config-invalid, raises: 'KeyError', says: '\w \w+ \w', facts: {kind: json}}
+    - *config-key
   model-building:
     - *gpu-count
     - {cause: model.parallelism-invalid, raises: '<check>', says: '(?=.*<parallel>).*<uneven>'}
@@ -153,11 +153,11 @@ areas:
     - *old-gpu
     - *refused-setting
     - *refused-feature
-    # A kernel also checks what its own caller hands it, so the complaint must be about the model's sizes or types.
     - {cause: model.unsupported, raises: 'NotImplementedError'}
+    # A kernel also checks what its own caller hands it, so the complaint must be about the model's sizes or types.
     - {cause: model.unsupported, raises: '<refusal>|RuntimeError', says: '<unsupported>|\b(?:requires?|supports|built for)\b|hidden.size|\bheads?\b|head_|experts|dtype|multiple of'}
   quantization:
-    - {cause: model.parallelism-invalid, says: '(?=.*<parallel>).*<uneven>', facts: {kind: quantized}}
+    - &quantized-split {cause: model.parallelism-invalid, says: '(?=.*<parallel>).*<uneven>', facts: {kind: quantized}}
     - *cannot-split
     - *old-gpu
     - *refused-setting
@@ -183,7 +183,7 @@ areas:
     - {cause: server.bad-arguments, raises: '<check>', facts: *refused}
   # These mostly check the tensors that the server's own code hands them.
   quantization-helpers:
-    - {cause: model.parallelism-invalid, says: '(?=.*<parallel>).*<uneven>', facts: {kind: quantized}}
+    - *quantized-split
     - *old-gpu
     - *refused-setting
     - *this-platform
@@ -294,7 +294,7 @@ areas:
     - {cause: request.not-allowed, raises: '<refusal>|RuntimeError', says: '(?<![\w-])--[a-z][\w-]+|does not (?:support|provide|serve)|\bthis (?:model|checkpoint|server)\b|(?:text-only|multimodal) model|only supported (?:for|with|on)|requires? .{0,40}(?:tokenizer|parser|chat.template)|\b(?:disable|do not set) \W?enable_|(?:currently not|not currently|not yet) supported|is (?:disabled|not enabled|only enabled)|initialized with \w+=|skip_tokenizer_init|has no \w+ support'}
     - {cause: request.not-allowed, raises: '<refusal>', about: '<feature>', says: '<unsupported>|cannot be (?:combined|used)'}
     - {cause: request.not-allowed, raises: '\w*Sleeping\w*'}
-    - {cause: request.input-invalid, raises: '<refusal>|Invalid\w+|BadInput|TemplateError|JSONDecodeError|\w+(?:Encoding|Mismatch|Entity|Decision)Error|VLLMClientError|CodecError|\w*(?:Tool|Request|Input)\w*Error', facts: &parameter {problem: parameter}}
+    - {cause: request.input-invalid, raises: '<refusal>|Invalid\w+|BadInput|TemplateError|JSONDecodeError|\w+(?:Encoding|Mismatch|Entity|Decision)Error|VLLMClientError|CodecError|\w*(?:Tool|Request|Input)\w*Error', facts: *parameter}
     - {cause: request.input-invalid, raises: 'HTTPException|PipelineException|KeyError', says: '<rejected>|<absent>|decode error|expected', facts: *parameter}
     - {cause: request.input-invalid, raises: 'RuntimeError', says: 'placeholder|cannot decode|length mismatch|(?:image|audio|video)\w*.{0,60}(?:invalid|mismatch)', facts: *parameter}
     - {cause: request.input-invalid, raises: 'AssertionError', says: '^\w+: (?:the )?(?:all )?(?:audio|video|image|prompt|rid)s? (?:\S+ ){0,3}(?:must|should)|only accept|no frames', facts: *parameter}
@@ -321,11 +321,11 @@ areas:
     - {cause: access.model-hub, says: 'token|log(?:ged)? ?in|oidc', unless: 'log out'}
   inference-client:
     - *wrong-type
-    - {cause: network.connection-failed, raises: '\w*TimeoutError'}
+    - &call-timed-out {cause: network.connection-failed, raises: '\w*TimeoutError'}
     - {cause: access.model-hub, says: 'log ?in\b'}
     - {cause: code.option-invalid, raises: '<refusal>|FileNotFoundError'}
   inference-answer:
-    - {cause: network.connection-failed, raises: '\w*TimeoutError'}
+    - *call-timed-out
     - {cause: network.unexpected-response, raises: 'ValueError', unless: 'should be provided'}
   # Triton
   model-repository:
@@ -364,7 +364,7 @@ areas:
     - {cause: request.too-large, says: 'exceeds the maximum|too large'}
     - *not-now
     - {cause: request.not-allowed, says: 'server is stopping'}
-    - {cause: unknown, says: '(?:output tensor|response parameter)|already has data'}
+    - {cause: unknown, says: 'output tensor|response parameter|already has data'}
     - {cause: request.not-allowed, says: 'StatusCode\.UNIMPLEMENTED', unless: '\] (?:unsupported|invalid) '}
     - {cause: request.input-invalid, says: 'StatusCode\.UNIMPLEMENTED', facts: *parameter}
     - {cause: request.model-not-found, says: 'StatusCode\.NOT_FOUND|\[404\]'}
